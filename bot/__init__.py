@@ -1,0 +1,1 @@
+"""Superpattern: finds the places that a repeated change has missed."""

@@ -1,0 +1,37 @@
+"""Picks the command. Only the chosen command's module is imported, so that start-up is quick."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from bot.errors import UserError
+
+EXIT_ERROR = 2
+
+# Each is a module of this package with `add_arguments(parser)` and `run(arguments) -> int`.
+COMMANDS = {
+    "check": "list the places that a change has missed",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="superpattern", description="Finds the places that a repeated change has missed."
+    )
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if words[:1] == [name]:
+            module = import_module(f"bot.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(words)
+    try:
+        return int(arguments.run(arguments))
+    except UserError as error:
+        print(f"superpattern: {error}", file=sys.stderr)
+        return EXIT_ERROR

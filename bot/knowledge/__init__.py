@@ -1,0 +1,1 @@
+"""Known patterns: where they come from and how they are kept."""

@@ -1,0 +1,1 @@
+"""The pattern record and its storage. Nothing here parses code."""

@@ -1,0 +1,74 @@
+"""A known pattern as it is stored: source text with holes, never a grammar's node names."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+FORMAT_VERSION = 1
+
+
+class NewerFormatError(ValueError):
+    """The data was written by a later release."""
+
+
+@dataclass(frozen=True)
+class Instance:
+    """A place where the pattern was applied."""
+
+    project: str = ""
+    commit: str = ""
+    time: str = ""
+    author: str = ""
+    file: str = ""
+    class_name: str = ""
+    method: str = ""
+    line: int = 0
+
+
+@dataclass(frozen=True)
+class Example:
+    """A whole small file, before and after the change."""
+
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class PatternRecord:
+    """`$A` in a template stands for one piece of code, and `$$$A` for any number in a list."""
+
+    id: str
+    language: str
+    before: str
+    after: str
+    imports: str = ""  # statements that bind the names which the templates use
+    words: tuple[str, ...] = ()  # code that lacks one of these cannot match
+    reason: str = ""
+    origin: str = ""  # where it came from, as a review cites it
+    non_data_size: int = 0
+    instances: tuple[Instance, ...] = ()
+    examples: tuple[Example, ...] = ()
+    counter_examples: tuple[str, ...] = ()
+
+    @property
+    def frequency(self) -> int:
+        return len(self.instances)
+
+    def to_data(self) -> dict[str, Any]:
+        return {"format": FORMAT_VERSION, **asdict(self)}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> PatternRecord:
+        fields = dict(data)
+        if (version := fields.pop("format")) > FORMAT_VERSION:
+            raise NewerFormatError(
+                f"pattern {fields.get('id')} has format {version}, and this release reads up to "
+                f"{FORMAT_VERSION}: upgrade Superpattern"
+            )
+        fields["words"] = tuple(fields.get("words", ()))
+        fields["instances"] = tuple(Instance(**each) for each in fields.get("instances", ()))
+        fields["examples"] = tuple(Example(**each) for each in fields.get("examples", ()))
+        fields["counter_examples"] = tuple(fields.get("counter_examples", ()))
+        return cls(**fields)
