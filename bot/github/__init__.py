@@ -1,0 +1,1 @@
+"""GitHub: its client, and what a review says and posts there."""

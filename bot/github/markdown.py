@@ -1,0 +1,66 @@
+"""Puts untrusted text into Markdown so that it stays text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+_PUNCTUATION = re.compile(r"[\\`*_\[\]<>&~|$]")
+# GitHub finds mentions, issue references and addresses after it has undone backslash escapes.
+_LINK_TRIGGER = re.compile(r"[@#]|GH-|www(?=\.)|:(?=//)", re.IGNORECASE)
+_WORD_JOINER = "\u2060"
+
+
+def code_span(text: str) -> str:
+    text = visible(text)
+    ticks = "`" * (_longest_backtick_run(text) + 1)
+    padding = " " if "`" in text else ""
+    return f"{ticks}{padding}{text}{padding}{ticks}"
+
+
+def fenced(code: str, tag: str) -> str:
+    """A block that holds `code` exactly, and that `code` cannot close."""
+    fence = "`" * max(3, _longest_backtick_run(code) + 1)
+    return f"{fence}{tag}\n{code}\n{fence}" if code else f"{fence}{tag}\n{fence}"
+
+
+def prose(text: str) -> str:
+    """Words for the inside of a line, with no markup, mention or link."""
+    escaped = _PUNCTUATION.sub(r"\\\g<0>", visible(text))
+    return _LINK_TRIGGER.sub(rf"\g<0>{_WORD_JOINER}", escaped)
+
+
+def visible(text: str, keep: str = "") -> str:
+    """Spells out line ends, terminal escapes, direction marks and undecodable bytes."""
+    return "".join(
+        character if character.isprintable() or character in keep else ascii(character)[1:-1]
+        for character in text
+    )
+
+
+def clipped(text: str, most_characters: int) -> str:
+    return text if len(text) <= most_characters else text[: most_characters - 1] + "…"
+
+
+def size_of(text: str) -> int:
+    """GitHub counts some of its limits in bytes, though its documentation says characters."""
+    return len(text.encode())
+
+
+def first_that_fit(blocks: Iterable[str], room: int) -> list[str]:
+    """Whole blocks only, so that no fence is cut. Each is charged for a blank line after it."""
+    kept = []
+    for block in blocks:
+        room -= size_of(block) + len("\n\n")
+        if room < 0:
+            break
+        kept.append(block)
+    return kept
+
+
+def paragraphs(*blocks: str) -> str:
+    return "\n\n".join(block for block in blocks if block)
+
+
+def _longest_backtick_run(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

@@ -1,0 +1,190 @@
+"""The words of a review. `check --format markdown` loads this, so it imports nothing heavy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from bot.engine.results import Change, Finding, Place, Review
+from bot.git.patch import patch_of
+from bot.github.ledger import MOST_MARKER_BYTES, ReportedPlace
+from bot.github.markdown import (
+    clipped,
+    code_span,
+    fenced,
+    first_that_fit,
+    paragraphs,
+    prose,
+    size_of,
+    visible,
+)
+
+MOST_BODY_BYTES = 60_000  # GitHub stops at 65,536
+MOST_PLACES_LISTED = 15  # for each change
+_MOST_CHANGES_LISTED = 8
+_MOST_EXAMPLE_LINES = 6
+_MOST_LINE_CHARACTERS = 200
+# What the lists and the fixes may take: the rest is for the marker, the headline and the notes.
+_ROOM = MOST_BODY_BYTES - MOST_MARKER_BYTES - 5_000
+
+
+def review_body(
+    review: Review,
+    blob_url: str | None,
+    fixed: Sequence[ReportedPlace] = (),
+    most_places: int = MOST_PLACES_LISTED,
+) -> str:
+    """Empty when there is nothing to say. `fixed` places are shown ticked off."""
+    if not review.findings and not fixed:
+        return ""
+    changes = _changes_text(review, blob_url, fixed, most_places)
+    return paragraphs(
+        f"**{headline(review, fixed)}**",
+        changes,
+        _fixes_text(review, room=_ROOM - size_of(changes)),
+        gaps_note(review),
+    )
+
+
+def addition_body(review: Review, new: Sequence[Finding], blob_url: str, summary_url: str) -> str:
+    """The short review that announces what a later push turned up."""
+    lines = first_that_fit((f"- {_place_text(each, blob_url)}" for each in new[:5]), _ROOM)
+    return paragraphs(
+        f"**{counted(len(new), 'more place')} may have been missed.** "
+        f"[The first review]({summary_url}) now lists {counted(len(review.findings), 'place')}.",
+        "\n".join(lines + _remainder(len(new) - len(lines))),
+    )
+
+
+def suggestion_body(finding: Finding, fixed_code: str) -> str:
+    return paragraphs(
+        f"The same change applies here: {_clause(finding.reason)}.",
+        fenced(fixed_code, "suggestion"),
+    )
+
+
+def headline(review: Review, fixed: Sequence[ReportedPlace] = ()) -> str:
+    if review.findings:
+        return f"This pull request may have missed {counted(len(review.findings), 'place')}."
+    return f"Nothing left: {counted(len(fixed), 'place')} fixed." if fixed else "Nothing missed."
+
+
+def gaps_note(review: Review) -> str:
+    """Says what the review did not look at."""
+    notes = [f"Partial review: {_clause(limit)}." for limit in review.limits_hit[:3]]
+    if review.skipped:
+        notes.append(f"{counted(len(review.skipped), 'file')} could not be read.")
+    return " ".join(notes)
+
+
+def diff_lines(before: str, after: str) -> str:
+    return "\n".join([*_signed_lines("-", before), *_signed_lines("+", after)])
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _changes_text(
+    review: Review, blob_url: str | None, fixed: Sequence[ReportedPlace], most_places: int
+) -> str:
+    reported = [
+        (change, review.findings_of(change), [f for f in fixed if f.pattern_id == change.id])
+        for change in review.changes
+    ]
+    reported = [(change, left, done) for change, left, done in reported if left or done]
+    reported.sort(key=lambda each: not each[1])  # finished changes go last
+    sections = first_that_fit(
+        (
+            _change_text(change, left, done, blob_url, most_places)
+            for change, left, done in reported[:_MOST_CHANGES_LISTED]
+        ),
+        _ROOM,
+    )
+    if unlisted := len(reported) - len(sections):
+        sections.append(f"`superpattern check` lists {counted(unlisted, 'more change')}.")
+    return paragraphs(*sections)
+
+
+def _change_text(
+    change: Change,
+    left: Sequence[Finding],
+    done: Sequence[ReportedPlace],
+    blob_url: str | None,
+    most_places: int,
+) -> str:
+    lines = [f"- [ ] {_place_text(finding, blob_url)}" for finding in left[:most_places]]
+    lines += [
+        f"- [x] {_short_code(place.path)}{_unit_text(place.unit)}"
+        for place in done[: most_places - len(lines)]
+    ]
+    lines = first_that_fit(lines, _ROOM // 2)
+    evidence = _clause(change.evidence)
+    tally = f"{counted(len(left), 'place')} left" if left else "none left"
+    if done:
+        tally += f", {len(done):,} fixed"
+    return paragraphs(
+        fenced(diff_lines(change.before, change.after), "diff"),
+        f"{evidence[:1].upper()}{evidence[1:]}; {tally}:",
+        "\n".join(lines + _remainder(len(left) + len(done) - len(lines))),
+    )
+
+
+def _place_text(finding: Finding, blob_url: str | None) -> str:
+    place = finding.place
+    label = _short_code(f"{place.path}:{place.start_line}")
+    link = f"[{label}]({_permalink(blob_url, place)})" if blob_url else label
+    caveat = " (no automatic fix)" if finding.fixed_code is None else ""
+    return f"{link}{_unit_text(place.unit)}{caveat}"
+
+
+def _permalink(blob_url: str, place: Place) -> str:
+    last_line = f"-L{place.end_line}" if place.end_line > place.start_line else ""
+    path = quote(place.path, errors="surrogateescape")
+    return f"{blob_url}/{path}#L{place.start_line}{last_line}"
+
+
+def _fixes_text(review: Review, room: int) -> str:
+    files = review.fixed_files
+    if not files:
+        return ""
+    patches = (
+        visible(patch_of([file]).decode(errors="replace").replace("\r\n", "\n"), keep="\n\t")
+        for file in files
+    )
+    shown = first_that_fit(patches, room)
+    # The fence grows with the longest run of backticks in the code, and that takes room too.
+    while size_of(block := fenced("".join(shown).removesuffix("\n"), "diff")) > room and shown:
+        shown.pop()
+    if not shown:
+        return "The fixes are too long to show. `superpattern check --fix` applies them."
+    title = "Fixes" if len(shown) == len(files) else f"Fixes for {len(shown)} of {len(files)} files"
+    return paragraphs(
+        f"<details><summary>{title}</summary>",
+        block,
+        "To apply them all, run `superpattern check --fix` on this branch.",
+        "</details>",
+    )
+
+
+def _signed_lines(sign: str, code: str) -> list[str]:
+    lines = code.splitlines()
+    if len(lines) > _MOST_EXAMPLE_LINES:
+        lines[_MOST_EXAMPLE_LINES - 1 :] = ["…"]
+    return [clipped(visible(f"{sign} {line}", keep="\t"), _MOST_LINE_CHARACTERS) for line in lines]
+
+
+def _remainder(number: int) -> list[str]:
+    return [f"- and {number:,} more"] if number else []
+
+
+def _unit_text(unit: str) -> str:
+    return f" in {_short_code(unit)}" if unit else ""
+
+
+def _short_code(text: str) -> str:
+    return code_span(clipped(text, _MOST_LINE_CHARACTERS))
+
+
+def _clause(text: str) -> str:
+    return prose(clipped(text, _MOST_LINE_CHARACTERS))

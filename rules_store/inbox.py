@@ -1,0 +1,55 @@
+"""Webhook deliveries that were accepted and are not yet dealt with."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+
+from rules_store.storage import Storage
+from rules_store.versioned import stamped, unstamped
+
+FORMAT_VERSION = 1
+_COLLECTION = "inbox"
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """Only ids: an event is a hint, and its job reads the facts from GitHub."""
+
+    guid: str
+    job: str
+    installation_id: int
+    repository_id: int
+    pull_number: int
+    due: float  # seconds since the epoch
+    attempts: int = 0
+
+
+class Inbox:
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+
+    async def accept(self, delivery: Delivery) -> bool:
+        """False if the same delivery is already waiting; that one is left as it is."""
+        return await self._storage.add(_COLLECTION, delivery.guid, _text(delivery))
+
+    async def update(self, delivery: Delivery) -> None:
+        await self._storage.put(_COLLECTION, delivery.guid, _text(delivery))
+
+    async def get(self, guid: str) -> Delivery | None:
+        text = await self._storage.get(_COLLECTION, guid)
+        return None if text is None else _delivery(text)
+
+    async def finish(self, delivery: Delivery) -> None:
+        await self._storage.delete(_COLLECTION, delivery.guid)
+
+    async def waiting(self) -> list[Delivery]:
+        texts = await self._storage.items(_COLLECTION)
+        return sorted(map(_delivery, texts.values()), key=lambda delivery: delivery.due)
+
+
+def _text(delivery: Delivery) -> str:
+    return stamped(asdict(delivery), FORMAT_VERSION)
+
+
+def _delivery(text: str) -> Delivery:
+    return Delivery(**unstamped(text, FORMAT_VERSION, "a delivery in the inbox"))

@@ -1,0 +1,66 @@
+"""Storage in one SQLite file, for an installation without Redis and for the command line."""
+
+from __future__ import annotations
+
+import asyncio
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from rules_store.storage import StorageError
+
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = FULL;
+CREATE TABLE IF NOT EXISTS entries (
+    collection TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (collection, key)
+) WITHOUT ROWID;
+"""
+
+
+class SqliteStorage:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            self._connection.executescript(_SCHEMA)
+        except (OSError, sqlite3.Error) as error:
+            raise StorageError(f"{path}: {error}") from error
+        # One thread: statements never overlap, and a slow disk does not stall the event loop.
+        self._thread = ThreadPoolExecutor(max_workers=1)
+
+    async def get(self, collection: str, key: str) -> str | None:
+        rows = await self._execute(
+            "SELECT value FROM entries WHERE collection = ? AND key = ?", collection, key
+        )
+        return rows[0][0] if rows else None
+
+    async def put(self, collection: str, key: str, value: str) -> None:
+        await self._execute("REPLACE INTO entries VALUES (?, ?, ?)", collection, key, value)
+
+    async def add(self, collection: str, key: str, value: str) -> bool:
+        statement = "INSERT OR IGNORE INTO entries VALUES (?, ?, ?) RETURNING key"
+        return bool(await self._execute(statement, collection, key, value))
+
+    async def delete(self, collection: str, key: str) -> bool:
+        statement = "DELETE FROM entries WHERE collection = ? AND key = ? RETURNING key"
+        return bool(await self._execute(statement, collection, key))
+
+    async def items(self, collection: str) -> dict[str, str]:
+        statement = "SELECT key, value FROM entries WHERE collection = ?"
+        return dict(await self._execute(statement, collection))
+
+    async def close(self) -> None:
+        await asyncio.wrap_future(self._thread.submit(self._connection.close))
+        self._thread.shutdown()
+
+    async def _execute(self, statement: str, *parameters: str) -> list[Any]:
+        rows = self._thread.submit(
+            lambda: self._connection.execute(statement, parameters).fetchall()
+        )
+        try:
+            return await asyncio.wrap_future(rows)
+        except sqlite3.Error as error:
+            raise StorageError(f"{self._path}: {error}") from error
