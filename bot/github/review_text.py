@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from urllib.parse import quote
 
 from bot.engine.results import Change, Finding, Place, Review
@@ -20,7 +21,6 @@ from bot.github.markdown import (
 )
 
 MOST_BODY_BYTES = 60_000  # GitHub stops at 65,536
-MOST_PLACES_LISTED = 15  # for each change
 _MOST_CHANGES_LISTED = 8
 _MOST_EXAMPLE_LINES = 6
 _MOST_LINE_CHARACTERS = 200
@@ -28,16 +28,30 @@ _MOST_LINE_CHARACTERS = 200
 _ROOM = MOST_BODY_BYTES - MOST_MARKER_BYTES - 5_000
 
 
+@dataclass(frozen=True)
+class ListLength:
+    """How many of one change's places are listed."""
+
+    all_up_to: int
+    otherwise: int
+
+    def for_count(self, places: int) -> int:
+        return places if places <= self.all_up_to else self.otherwise
+
+
+AT_A_GLANCE = ListLength(all_up_to=15, otherwise=5)
+
+
 def review_body(
     review: Review,
     blob_url: str | None,
     fixed: Sequence[ReportedPlace] = (),
-    most_places: int = MOST_PLACES_LISTED,
+    length: ListLength = AT_A_GLANCE,
 ) -> str:
     """Empty when there is nothing to say. `fixed` places are shown ticked off."""
     if not review.findings and not fixed:
         return ""
-    changes = _changes_text(review, blob_url, fixed, most_places)
+    changes = _changes_text(review, blob_url, fixed, length)
     return paragraphs(
         f"**{headline(review, fixed)}**",
         changes,
@@ -48,7 +62,8 @@ def review_body(
 
 def addition_body(review: Review, new: Sequence[Finding], blob_url: str, summary_url: str) -> str:
     """The short review that announces what a later push turned up."""
-    lines = first_that_fit((f"- {_place_text(each, blob_url)}" for each in new[:5]), _ROOM)
+    listed = new[: AT_A_GLANCE.otherwise]
+    lines = first_that_fit((f"- {_place_text(each, blob_url)}" for each in listed), _ROOM)
     return paragraphs(
         f"**{counted(len(new), 'more place')} may have been missed.** "
         f"[The first review]({summary_url}) now lists {counted(len(review.findings), 'place')}.",
@@ -86,7 +101,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def _changes_text(
-    review: Review, blob_url: str | None, fixed: Sequence[ReportedPlace], most_places: int
+    review: Review, blob_url: str | None, fixed: Sequence[ReportedPlace], length: ListLength
 ) -> str:
     reported = [
         (change, review.findings_of(change), [f for f in fixed if f.pattern_id == change.id])
@@ -96,7 +111,7 @@ def _changes_text(
     reported.sort(key=lambda each: not each[1])  # finished changes go last
     sections = first_that_fit(
         (
-            _change_text(change, left, done, blob_url, most_places)
+            _change_text(change, left, done, blob_url, length)
             for change, left, done in reported[:_MOST_CHANGES_LISTED]
         ),
         _ROOM,
@@ -111,12 +126,13 @@ def _change_text(
     left: Sequence[Finding],
     done: Sequence[ReportedPlace],
     blob_url: str | None,
-    most_places: int,
+    length: ListLength,
 ) -> str:
-    lines = [f"- [ ] {_place_text(finding, blob_url)}" for finding in left[:most_places]]
+    listed = length.for_count(len(left) + len(done))
+    lines = [f"- [ ] {_place_text(finding, blob_url)}" for finding in left[:listed]]
     lines += [
         f"- [x] {_short_code(place.path)}{_unit_text(place.unit)}"
-        for place in done[: most_places - len(lines)]
+        for place in done[: listed - len(lines)]
     ]
     lines = first_that_fit(lines, _ROOM // 2)
     evidence = _clause(change.evidence)

@@ -1,0 +1,50 @@
+"""The writes that the App can make on GitHub, as data. Field names follow the REST API."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    path: str
+    start_line: int
+    end_line: int
+    body: str
+
+
+@dataclass(frozen=True)
+class CreateReview:
+    commit_id: str
+    body: str
+    suggestions: tuple[Suggestion, ...]
+
+
+@dataclass(frozen=True)
+class EditReview:
+    review_id: int
+    body: str
+
+
+@dataclass(frozen=True)
+class Annotation:
+    path: str
+    start_line: int
+    end_line: int
+    title: str
+    message: str
+    annotation_level: Literal["notice", "warning", "failure"] = "notice"
+
+
+@dataclass(frozen=True)
+class CreateCheckRun:
+    head_sha: str
+    external_id: str
+    conclusion: Literal["success", "neutral"]
+    title: str
+    summary: str
+    annotations: tuple[Annotation, ...]
+
+
+Action = CreateReview | EditReview | CreateCheckRun

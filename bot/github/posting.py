@@ -1,0 +1,134 @@
+"""Decides what to post. Pure: a review and what is already on GitHub in, actions out.
+
+The first findings get a review, the summary. After that the summary is edited in place, which
+notifies nobody, and only findings that no review has named get a short new one, an addition.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from bot.engine.results import Finding, Review
+from bot.github.actions import Action, CreateReview, EditReview, Suggestion
+from bot.github.check_run import check_run_for
+from bot.github.facts import Posted, PostedReview, PullCommits
+from bot.github.hunks import lies_in_a_hunk
+from bot.github.ledger import Ledger, ReportedPlace
+from bot.github.markdown import paragraphs, size_of
+from bot.github.review_text import (
+    MOST_BODY_BYTES,
+    addition_body,
+    gaps_note,
+    review_body,
+    suggestion_body,
+)
+
+MOST_SUGGESTIONS = 10  # each opens a thread, which a branch rule may require someone to resolve
+
+
+def is_up_to_date(commits: PullCommits, posted: Posted) -> bool:
+    """The check run is written last, so it proves that a review of these commits finished."""
+    return commits.check_id in posted.check_ids and all(
+        (ledger.merge_base, ledger.head) == (commits.merge_base, commits.head)
+        for _, ledger in _ledgers(posted)[:1]
+    )
+
+
+def plan_posts(
+    review: Review, commits: PullCommits, posted: Posted, patches: Mapping[str, str]
+) -> list[Action]:
+    """In order. Stopping after any action and planning again repeats nothing."""
+    suggestions = _suggestions(review.findings, patches)
+    actions: list[Action] = []
+    if _ledgers(posted):
+        actions += _updates(review, commits, posted, suggestions)
+    elif review.findings:
+        body = _summary_body(review, commits, earlier=[], complete=True)
+        actions.append(CreateReview(commits.head, body, tuple(suggestions.values())))
+    if commits.check_id not in posted.check_ids:
+        annotated = [finding for finding in review.findings if finding.id not in suggestions]
+        actions.append(check_run_for(review, commits, annotated))
+    return actions
+
+
+def _updates(
+    review: Review, commits: PullCommits, posted: Posted, suggestions: Mapping[str, Suggestion]
+) -> list[Action]:
+    ledgers = _ledgers(posted)
+    summary, _ = ledgers[0]
+    earlier = {place.finding_id: place for _, ledger in ledgers for place in ledger.places}
+    complete = all(ledger.complete for _, ledger in ledgers)
+    new = [finding for finding in review.findings if finding.id not in earlier]
+    actions: list[Action] = []
+    # With places missing from the ledgers, old findings would pass for new at every push.
+    if new and complete:
+        places = list(map(ReportedPlace.of, new))
+        body = paragraphs(
+            addition_body(review, new, commits.blob_url, summary.html_url),
+            Ledger("addition", commits.merge_base, commits.head, places).marker(),
+        )
+        inline = tuple(suggestions[finding.id] for finding in new if finding.id in suggestions)
+        actions.append(CreateReview(commits.head, body, inline))
+    body = _summary_body(review, commits, list(earlier.values()), complete)
+    if body != summary.body:
+        actions.append(EditReview(summary.id, body))
+    return actions
+
+
+def _ledgers(posted: Posted) -> list[tuple[PostedReview, Ledger]]:
+    """The summary first. If its marker was edited away, the oldest addition takes its place."""
+    marked = [(review, ledger) for review in posted.reviews if (ledger := Ledger.read(review.body))]
+    return sorted(marked, key=lambda pair: pair[1].kind != "summary")
+
+
+def _summary_body(
+    review: Review, commits: PullCommits, earlier: Sequence[ReportedPlace], complete: bool
+) -> str:
+    text = review_body(review, commits.blob_url, _fixed_places(review, earlier)) or paragraphs(
+        "The places listed here earlier are no longer reported.", gaps_note(review)
+    )
+    every_place = [*earlier, *map(ReportedPlace.of, review.findings)]
+    places = list({place.finding_id: place for place in every_place}.values())
+    ledger = Ledger("summary", commits.merge_base, commits.head, places, complete)
+    return paragraphs(text, ledger.marker())
+
+
+def _fixed_places(review: Review, earlier: Sequence[ReportedPlace]) -> list[ReportedPlace]:
+    """A place that is gone was not fixed if its change was withdrawn or nobody looked at it."""
+    if review.limits_hit:
+        return []
+    still_found = {finding.id for finding in review.findings}
+    still_made = {change.id for change in review.changes}
+    unread = {path for path, _ in review.skipped}
+    return [
+        place
+        for place in earlier
+        if place.finding_id not in still_found
+        and place.pattern_id in still_made
+        and place.path not in unread
+    ]
+
+
+def _suggestions(findings: Sequence[Finding], patches: Mapping[str, str]) -> dict[str, Suggestion]:
+    """By finding id. No two share a line, since GitHub applies only one to each."""
+    suggestions: dict[str, Suggestion] = {}
+    taken: set[tuple[str, int]] = set()
+    for finding in findings:
+        if finding.fixed_code is None or not finding.fix_stands_alone:
+            continue
+        place = finding.place
+        lines = {(place.path, line) for line in range(place.start_line, place.end_line + 1)}
+        if lines & taken or not _survives_as_text(finding.fixed_code):
+            continue
+        body = suggestion_body(finding, finding.fixed_code)
+        if size_of(body) <= MOST_BODY_BYTES and lies_in_a_hunk(finding, patches):
+            suggestions[finding.id] = Suggestion(place.path, place.start_line, place.end_line, body)
+            taken |= lines
+        if len(suggestions) == MOST_SUGGESTIONS:
+            break
+    return suggestions
+
+
+def _survives_as_text(code: str) -> bool:
+    """Bytes that are not UTF-8 would be committed as other bytes."""
+    return not any(char in "\r\ufffd" or "\ud800" <= char <= "\udfff" for char in code)
