@@ -1,0 +1,1 @@
+"""The GitHub App: webhooks in, jobs run, reviews out."""
