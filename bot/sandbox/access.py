@@ -1,0 +1,97 @@
+"""The one App that is registered with the stand-in: its key, permissions and tokens."""
+
+from __future__ import annotations
+
+import secrets
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import jwt
+from aiohttp import web
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+from bot.sandbox.refusals import refusal, unprocessable
+
+_LEVELS = {"read": 1, "write": 2}
+_TOKEN_SECONDS = 3600
+_MOST_JWT_SECONDS = 600
+
+
+@dataclass
+class Grant:
+    repository_ids: frozenset[int]
+    permissions: Mapping[str, str]
+    expires_at: float
+
+    def require(self, permission: str, level: str) -> None:
+        if not _allows(self.permissions, permission, level):
+            error = refusal(web.HTTPForbidden, "Resource not accessible by integration")
+            error.headers["X-Accepted-GitHub-Permissions"] = f"{permission}={level}"
+            raise error
+
+
+class RegisteredApp:
+    id = 4242
+    slug = "superpattern"
+    installation_id = 77
+
+    def __init__(self) -> None:
+        key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
+        self._public_key = key.public_key()
+        self.private_key = key.private_bytes(
+            serialization.Encoding.PEM,
+            serialization.PrivateFormat.TraditionalOpenSSL,
+            serialization.NoEncryption(),
+        ).decode()
+        self.webhook_secret = secrets.token_hex(20)
+        self.permissions = {
+            "metadata": "read",
+            "contents": "read",
+            "pull_requests": "write",
+            "checks": "write",
+        }
+        self.grants: dict[str, Grant] = {}
+
+    def require_jwt(self, request: web.Request) -> None:
+        scheme, credential = _authorization(request)
+        try:
+            claims = jwt.decode(
+                credential,
+                self._public_key,
+                algorithms=["RS256"],
+                issuer=str(self.id),
+                options={"require": ["exp", "iat"]},
+            )
+        except jwt.InvalidTokenError:
+            raise refusal(web.HTTPUnauthorized, "A JSON web token could not be decoded") from None
+        if scheme != "bearer" or claims["exp"] > time.time() + _MOST_JWT_SECONDS:
+            raise refusal(web.HTTPUnauthorized, "The token must be a Bearer of 10 minutes at most")
+
+    def issue_token(self, repository_ids: frozenset[int], permissions: Mapping[str, str]) -> str:
+        if not all(_allows(self.permissions, *wanted) for wanted in permissions.items()):
+            raise unprocessable("The permissions requested are not granted to this installation.")
+        token = f"ghs_{self.id}_" + ".".join(secrets.token_urlsafe(127) for _ in range(3))
+        granted = {"metadata": "read", **(permissions or self.permissions)}
+        self.grants[token] = Grant(repository_ids, granted, time.time() + _TOKEN_SECONDS)
+        return token
+
+    def grant_of(self, token: str) -> Grant:
+        grant = self.grants.get(token)
+        if grant is None or grant.expires_at <= time.time():
+            raise refusal(web.HTTPUnauthorized, "Bad credentials")
+        return grant
+
+    def require_token(self, request: web.Request) -> Grant:
+        scheme, credential = _authorization(request)
+        return self.grant_of(credential if scheme in ("token", "bearer") else "")
+
+
+def _authorization(request: web.Request) -> tuple[str, str]:
+    scheme, _, credential = request.headers.get("authorization", "").partition(" ")
+    return scheme.lower(), credential
+
+
+def _allows(permissions: Mapping[str, str], permission: str, level: str) -> bool:
+    return _LEVELS.get(permissions.get(permission, ""), 0) >= _LEVELS[level]

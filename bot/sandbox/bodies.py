@@ -1,0 +1,106 @@
+"""The request bodies that the stand-in takes, with GitHub's limits. Unknown keys are refused."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal, Self, TypeVar
+
+from aiohttp import web
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from bot.sandbox.refusals import unprocessable
+
+
+def _within_byte_limit(text: str) -> str:
+    if len(text.encode()) > 65_535:
+        raise ValueError("exceeds a maximum bytesize of 65535")
+    return text
+
+
+Body = Annotated[str, Field(min_length=1, max_length=65_536)]
+CheckText = Annotated[str, AfterValidator(_within_byte_limit)]
+Line = Annotated[int, Field(ge=1)]
+Side = Literal["LEFT", "RIGHT"]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class TokenRequest(_Strict):
+    repository_ids: list[int] = Field(default=[], max_length=500)
+    permissions: dict[str, Literal["read", "write"]] = {}
+
+
+class InlineComment(_Strict):
+    path: str
+    body: Body
+    line: Line
+    side: Side = "RIGHT"
+    start_line: Line | None = None
+    start_side: Side | None = None
+
+    @model_validator(mode="after")
+    def _range_runs_forwards(self) -> Self:
+        if self.start_line is not None and (self.start_line >= self.line or not self.start_side):
+            raise ValueError("start_line must precede line, and needs start_side")
+        return self
+
+
+class NewReview(_Strict):
+    body: Body
+    commit_id: str | None = None
+    event: Literal["COMMENT", "APPROVE", "REQUEST_CHANGES"] | None = None
+    comments: list[InlineComment] = []
+
+
+class ReviewEdit(_Strict):
+    body: Body
+
+
+class CheckAnnotation(_Strict):
+    path: str
+    start_line: Line
+    end_line: Line
+    annotation_level: Literal["notice", "warning", "failure"]
+    message: CheckText
+    title: str = Field(default="", max_length=255)
+
+
+class CheckOutput(_Strict):
+    title: str
+    summary: CheckText
+    text: CheckText = ""
+    annotations: list[CheckAnnotation] = Field(default=[], max_length=50)
+
+
+class NewCheckRun(_Strict):
+    name: str
+    head_sha: str = Field(pattern="^[0-9a-f]{40}$")
+    external_id: str = ""
+    status: Literal["queued", "in_progress", "completed"] = "queued"
+    conclusion: (
+        Literal[
+            "success", "neutral", "failure", "action_required", "cancelled", "skipped", "timed_out"
+        ]
+        | None
+    ) = None
+    output: CheckOutput | None = None
+
+    @model_validator(mode="after")
+    def _conclusion_completes(self) -> Self:
+        if self.conclusion:
+            self.status = "completed"
+        elif self.status == "completed":
+            raise ValueError("a completed check run needs a conclusion")
+        return self
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+async def read_body(request: web.Request, model: type[Model]) -> Model:
+    try:
+        return model.model_validate_json(await request.read() or b"{}")
+    except ValidationError as error:
+        problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors())
+        raise unprocessable(*problems) from None

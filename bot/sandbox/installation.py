@@ -1,0 +1,64 @@
+"""The real service, installed on the stand-in."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from bot.errors import UserError
+from bot.sandbox.hosting import HostedPull, HostedRepository
+from bot.sandbox.stand_in import LOOPBACK, StandIn
+from bot.service.assembly import Service, open_service
+from bot.service.settings import Settings
+
+_POLL_SECONDS = 0.05
+_MOST_ATTEMPTS_AWAITED = 2
+
+
+@dataclass(frozen=True)
+class Installation:
+    github: StandIn
+    service: Service
+
+    async def announce(self, repository: HostedRepository, pull: HostedPull, action: str) -> None:
+        """Sends the signed `pull_request` event, and waits until it has been dealt with."""
+        payload = self.github.pull_request_event(repository, pull, action)
+        if (status := await self.github.deliver("pull_request", payload)) >= 300:
+            raise UserError(f"the service answered the webhook with {status}")
+        await self.settle()
+
+    async def settle(self) -> None:
+        while waiting := await self.service.inbox.waiting():
+            if any(delivery.attempts > _MOST_ATTEMPTS_AWAITED for delivery in waiting):
+                raise UserError("the job keeps failing; the log above gives the cause")
+            await asyncio.sleep(_POLL_SECONDS)
+
+
+def settings_for(github: StandIn, data_dir: Path, redis_url: str | None = None) -> Settings:
+    """Every field is given, so that nothing comes from the caller's environment."""
+    app = github.site.app
+    return Settings(
+        github_app_id=app.id,
+        github_private_key=SecretStr(app.private_key),
+        github_webhook_secret=SecretStr(app.webhook_secret),
+        github_api_url=github.site.api_url,
+        redis_url=redis_url,
+        port=0,
+        superpattern_data_dir=data_dir,
+    )
+
+
+@asynccontextmanager
+async def installed(github: StandIn, settings: Settings) -> AsyncIterator[Installation]:
+    async with (
+        open_service(settings) as service,
+        service.working(),
+        service.listening(LOOPBACK) as port,
+    ):
+        github.webhook_url = f"http://{LOOPBACK}:{port}/webhook"
+        yield Installation(github, service)

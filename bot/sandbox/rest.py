@@ -1,0 +1,192 @@
+"""The part of GitHub's REST API that the App uses."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+
+import pygit2
+from aiohttp import web
+
+from bot.sandbox import bodies
+from bot.sandbox.hosting import HostedPull, HostedRepository, JsonObject
+from bot.sandbox.refusals import not_found, unprocessable
+from bot.sandbox.site import API_PREFIX, Site
+
+_MOST_FILES_LISTED = 3000
+_MOST_PATCH_LINES = 20_000
+
+
+class RestApi:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._app = site.app
+
+    def routes(self) -> list[web.RouteDef]:
+        repository = API_PREFIX + "/repos/{owner}/{name}"
+        pull = repository + r"/pulls/{number:\d+}"
+        return [
+            web.get(API_PREFIX + "/app", self._get_app),
+            web.post(API_PREFIX + "/app/installations/{id}/access_tokens", self._create_token),
+            web.get(API_PREFIX + "/installation/repositories", self._list_repositories),
+            web.get(repository + "/compare/{range:.+}", self._compare),
+            web.get(repository + "/commits/{commit}/check-runs", self._list_check_runs),
+            web.post(repository + "/check-runs", self._create_check_run),
+            web.get(pull, self._get_pull),
+            web.get(pull + "/files", self._list_files),
+            web.get(pull + "/reviews", self._list_reviews),
+            web.post(pull + "/reviews", self._create_review),
+            web.put(pull + r"/reviews/{id:\d+}", self._edit_review),
+        ]
+
+    async def _get_app(self, request: web.Request) -> web.Response:
+        self._app.require_jwt(request)
+        app = {"id": self._app.id, "slug": self._app.slug, "permissions": self._app.permissions}
+        return web.json_response(app)
+
+    async def _create_token(self, request: web.Request) -> web.Response:
+        self._app.require_jwt(request)
+        if request.match_info["id"] != str(self._app.installation_id):
+            raise not_found()
+        wanted = await bodies.read_body(request, bodies.TokenRequest)
+        installed = frozenset(repository.id for repository in self._site.repositories)
+        if not installed.issuperset(wanted.repository_ids):
+            raise unprocessable("At least one repository is not accessible to the installation.")
+        covered = frozenset(wanted.repository_ids) or installed
+        token = self._app.issue_token(covered, wanted.permissions)
+        expiry = datetime.fromtimestamp(self._app.grant_of(token).expires_at, UTC)
+        return web.json_response({"token": token, "expires_at": f"{expiry:%FT%TZ}"}, status=201)
+
+    async def _list_repositories(self, request: web.Request) -> web.Response:
+        covered = self._app.require_token(request).repository_ids
+        found = [self._site.repository_json(r) for r in self._site.repositories if r.id in covered]
+        return _page(request, found, under="repositories")
+
+    async def _compare(self, request: web.Request) -> web.Response:
+        repository = self._repository(request, "contents", "read")
+        base_name, _, head_name = request.match_info["range"].partition("...")
+        base, head = repository.resolve(base_name), repository.resolve(head_name)
+        if not (base and head and (merge_base := repository.merge_base(base, head))):
+            raise not_found()
+        return web.json_response(
+            {"base_commit": {"sha": base}, "merge_base_commit": {"sha": merge_base}}
+        )
+
+    async def _list_check_runs(self, request: web.Request) -> web.Response:
+        repository = self._repository(request, "checks", "read")
+        runs = [
+            run
+            for run in reversed(repository.check_runs)
+            if run["head_sha"] == request.match_info["commit"]
+            and request.query.get("check_name") in (None, run["name"])
+            and request.query.get("app_id") in (None, str(run["app"]["id"]))
+        ]
+        if request.query.get("filter") != "all":
+            runs = list({run["name"]: run for run in reversed(runs)}.values())
+        return _page(request, runs, under="check_runs")
+
+    async def _create_check_run(self, request: web.Request) -> web.Response:
+        repository = self._repository(request, "checks", "write")
+        new = await bodies.read_body(request, bodies.NewCheckRun)
+        if not repository.resolve(new.head_sha):
+            raise unprocessable(f"No commit found for SHA: {new.head_sha}")
+        run = {"id": next(self._site.ids), "app": {"id": self._app.id}, **new.model_dump()}
+        repository.check_runs.append(run)
+        return web.json_response(run, status=201)
+
+    async def _get_pull(self, request: web.Request) -> web.Response:
+        return web.json_response(self._site.pull_json(*self._pull(request, "read")))
+
+    async def _list_files(self, request: web.Request) -> web.Response:
+        repository, pull = self._pull(request, "read")
+        files = [
+            {"filename": path, **({"patch": text} if (text := _patch_text(patch)) else {})}
+            for path, patch in repository.patches(pull).items()
+        ]
+        return _page(request, files[:_MOST_FILES_LISTED])
+
+    async def _list_reviews(self, request: web.Request) -> web.Response:
+        _, pull = self._pull(request, "read")
+        return _page(request, pull.reviews)
+
+    async def _create_review(self, request: web.Request) -> web.Response:
+        repository, pull = self._pull(request, "write")
+        new = await bodies.read_body(request, bodies.NewReview)
+        if any(review["state"] == "PENDING" for review in pull.reviews):
+            raise unprocessable("User can only have one pending review per pull request")
+        if new.commit_id and not repository.has_commit(pull, new.commit_id):
+            raise unprocessable("commit_id is not part of the pull request")
+        patches = repository.patches(pull)
+        for comment in new.comments:
+            _require_anchor(comment, patches)
+        review_id = next(self._site.ids)
+        pull_url = self._site.pull_json(repository, pull)["html_url"]
+        review = {
+            "id": review_id,
+            "user": self._site.app_user_json(),
+            "body": new.body,
+            "state": "COMMENTED" if new.event == "COMMENT" else new.event or "PENDING",
+            "commit_id": new.commit_id or pull.head,
+            "html_url": f"{pull_url}#pullrequestreview-{review_id}",
+        }
+        pull.reviews.append(review)
+        pull.comments += [
+            {"id": next(self._site.ids), "pull_request_review_id": review_id, **each.model_dump()}
+            for each in new.comments
+        ]
+        return web.json_response(review)
+
+    async def _edit_review(self, request: web.Request) -> web.Response:
+        _, pull = self._pull(request, "write")
+        edit = await bodies.read_body(request, bodies.ReviewEdit)
+        for review in pull.reviews:
+            if review["id"] == int(request.match_info["id"]):
+                review["body"] = edit.body
+                return web.json_response(review)
+        raise not_found()
+
+    def _repository(self, request: web.Request, permission: str, level: str) -> HostedRepository:
+        grant = self._app.require_token(request)
+        repository = self._site.repository_in(request, grant)
+        grant.require(permission, level)
+        return repository
+
+    def _pull(self, request: web.Request, level: str) -> tuple[HostedRepository, HostedPull]:
+        repository = self._repository(request, "pull_requests", level)
+        if (pull := repository.pulls.get(int(request.match_info["number"]))) is None:
+            raise not_found()
+        return repository, pull
+
+
+def _page(request: web.Request, items: Sequence[JsonObject], under: str = "") -> web.Response:
+    size = min(int(request.query.get("per_page", 30)), 100)
+    number = int(request.query.get("page", 1))
+    page = items[(number - 1) * size : number * size]
+    response = web.json_response({"total_count": len(items), under: page} if under else page)
+    if number * size < len(items):
+        response.headers["Link"] = f'<{request.url.update_query(page=number + 1)}>; rel="next"'
+    return response
+
+
+def _patch_text(patch: pygit2.Patch) -> str:
+    """From the first hunk on. Empty for a binary or very large file."""
+    _, at_signs, hunks = (patch.text or "").partition("\n@@")
+    text = (at_signs + hunks).strip("\n")
+    return text if text.count("\n") < _MOST_PATCH_LINES else ""
+
+
+def _require_anchor(comment: bodies.InlineComment, patches: Mapping[str, pygit2.Patch]) -> None:
+    patch = patches.get(comment.path)
+    if patch is None or not _patch_text(patch):
+        raise unprocessable("Path could not be resolved")
+    ends = [(comment.side, comment.line)]
+    if comment.start_side and comment.start_line:
+        ends.append((comment.start_side, comment.start_line))
+    for hunk in patch.hunks:
+        lines = {
+            "LEFT": range(hunk.old_start, hunk.old_start + hunk.old_lines),
+            "RIGHT": range(hunk.new_start, hunk.new_start + hunk.new_lines),
+        }
+        if all(line in lines[side] for side, line in ends):
+            return
+    raise unprocessable("Line could not be resolved")
