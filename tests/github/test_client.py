@@ -1,0 +1,84 @@
+from http import HTTPStatus
+
+import aiohttp
+import gidgethub
+import pytest
+from aiohttp import web
+
+from bot.github import api
+from bot.github.actions import CreateReview, Suggestion
+from bot.github.api import rate_limit_wait
+from bot.github.app import GitHubApp
+
+
+@pytest.fixture
+def pull(hosted):
+    base = hosted.commit({"app.py": "old\n"})
+    hosted.set_branch("release/#1", base)
+    return hosted.open_pull(hosted.commit({"app.py": "new\n"}, base), "release/#1")
+
+
+@pytest.fixture
+async def client(github, hosted, monkeypatch):
+    monkeypatch.setattr(api, "SECONDS_BETWEEN_WRITES", 0)
+    github.create_repository("acme", "another")
+    registered = github.site.app
+    async with aiohttp.ClientSession() as session:
+        app = GitHubApp(session, github.site.api_url, registered.id, registered.private_key)
+        yield await app.client_for(registered.installation_id, hosted.id)
+
+
+async def test_a_token_covers_one_repository(github, hosted, client):
+    assert github.site.app.grant_of(client.token).repository_ids == {hosted.id}
+
+
+async def test_the_merge_base_follows_the_base_branch_not_the_stale_base_sha(hosted, pull, client):
+    moved = hosted.commit({"other.py": ""}, pull.base_sha)
+    hosted.set_branch(pull.base_branch, hosted.commit({"later.py": ""}, moved))
+    hosted.push(pull, hosted.commit({"app.py": "new\n"}, moved))
+    commits = await client.commits_of(await client.pull_request(pull.number))
+    assert (commits.merge_base, commits.head) == (moved, pull.head)
+
+
+async def test_patches_come_from_every_page_and_binary_files_have_none(hosted, pull, client):
+    files = {f"{n}.py": "x\n" for n in range(120)}
+    hosted.push(pull, hosted.commit({**files, "logo.png": "\0"}, pull.base_sha))
+    assert await client.patches(pull.number) == dict.fromkeys(files, "@@ -0,0 +1 @@\n+x")
+
+
+async def test_only_the_apps_own_reviews_are_read(pull, client):
+    await client.perform(pull.number, CreateReview(pull.head, "ours", ()))
+    for user in ({"login": "superpattern"}, {"login": "other[bot]"}, None):
+        pull.reviews.append({**pull.reviews[0], "user": user, "body": "theirs"})
+    posted = await client.posted(await client.commits_of(await client.pull_request(pull.number)))
+    assert [review.body for review in posted.reviews] == ["ours"]
+
+
+async def test_a_refused_anchor_still_leaves_the_review(pull, client):
+    outside = Suggestion("app.py", 50, 51, "text")
+    await client.perform(pull.number, CreateReview(pull.head, "body", (outside,)))
+    assert [review["body"] for review in pull.reviews] == ["body"]
+    assert pull.comments == []
+
+
+async def test_a_redirected_write_fails_instead_of_turning_into_a_read(github, pull, client):
+    async def moved(request, _handler):
+        raise web.HTTPMovedPermanently(request.url)
+
+    github.intercept_next("POST", "/reviews", moved)
+    with pytest.raises(gidgethub.RedirectionException):
+        await client.perform(pull.number, CreateReview(pull.head, "body", ()))
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "seconds"),
+    [
+        (429, {"retry-after": "7"}, 7),
+        (403, {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "1500"}, 500),
+        (403, {"x-ratelimit-remaining": "12"}, 60),
+        (404, {}, 0),
+    ],
+)
+def test_a_rate_limit_is_waited_out_as_github_asks(status, headers, seconds):
+    error = gidgethub.BadRequest(HTTPStatus(status), headers=headers)
+    assert rate_limit_wait(error, now=1000) == seconds
