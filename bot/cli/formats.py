@@ -1,0 +1,76 @@
+"""The forms in which the command line prints a review."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import asdict
+
+import pygit2
+
+from bot.engine.results import Review
+from bot.git.patch import patch_of
+
+
+def _write_text(review: Review, repository: pygit2.Repository) -> None:
+    from bot.cli.terminal import print_review
+
+    print_review(review, repository.workdir)
+
+
+def _write_json(review: Review, repository: pygit2.Repository) -> None:
+    shown = {each.pattern_id for each in (*review.findings, *review.dropped)}
+    document = {
+        "patterns": [
+            {
+                "id": change.id,
+                "language": change.language,
+                "before": change.before,
+                "after": change.after,
+                "template": dict(zip(("before", "after"), change.template, strict=True)),
+                "evidence": change.evidence,
+                "examples": [asdict(place) for place in change.examples],
+            }
+            for change in review.changes
+            if change.id in shown
+        ],
+        "findings": [
+            {
+                "id": finding.id,
+                "pattern": finding.pattern_id,
+                **asdict(finding.place),
+                "reason": finding.reason,
+                "code": finding.code,
+                "fixed_code": finding.fixed_code,
+            }
+            for finding in review.findings
+        ],
+        "patch": patch_of(review.fixed_files).decode(errors="surrogateescape"),
+        "skipped": [{"path": path, "cause": cause} for path, cause in review.skipped],
+        "limits_hit": review.limits_hit,
+        "dropped": [
+            {"pattern": each.pattern_id, **(asdict(each.place) if each.place else {}), "reason": each.reason}
+            for each in review.dropped
+        ],
+    }
+    print(json.dumps(document, indent=2))
+
+
+def _write_markdown(review: Review, repository: pygit2.Repository) -> None:
+    from bot.github.review_text import review_body
+
+    if review.findings:
+        print(review_body(review, None))
+
+
+def _write_diff(review: Review, repository: pygit2.Repository) -> None:
+    sys.stdout.buffer.write(patch_of(review.fixed_files))
+
+
+WRITERS: dict[str, Callable[[Review, pygit2.Repository], None]] = {
+    "text": _write_text,
+    "json": _write_json,
+    "markdown": _write_markdown,
+    "diff": _write_diff,
+}

@@ -1,0 +1,135 @@
+"""Puts a file's fixes together, with their imports, and checks the result."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.engine import names, splices
+from bot.engine.patterns import Placement
+from bot.engine.rewrite import rewrite
+from bot.engine.spelling import NoSafeFixError
+from bot.engine.splices import Splice
+from bot.engine.suspects import Suspect
+from bot.engine.syntax import Node, Role, Source, walk_all
+
+
+@dataclass(frozen=True)
+class Fixed:
+    content: bytes  # in the file's own encoding
+    dropped_imports: frozenset[str]
+
+
+def fix_file(source: Source, suspects: Sequence[Suspect]) -> Fixed | None:
+    """Takes the fix away from any suspect with which the file would not be valid."""
+    while fixable := [each for each in suspects if each.rewrite]:
+        changes = _composed(fixable)
+        text = splices.apply(source.text, changes)
+        result = Source(source.path, text, source.encoding, source.language, source.project)
+        faulty = _faulty(result, changes, fixable)
+        if not faulty:
+            fixed = _with_imports(source, result, [each for each in fixable if each.rewrite])
+            if fixed is not None:
+                return fixed
+        for suspect in faulty or fixable:
+            suspect.rewrite, suspect.no_fix = None, "the result would not be valid"
+    return None
+
+
+def _composed(suspects: Sequence[Suspect]) -> list[Splice]:
+    """Inner fixes first, so that an outer one that moves their code takes them along."""
+    changes: list[Splice] = []
+    for suspect in sorted(suspects, key=lambda each: each.nodes[-1].end - each.nodes[0].start):
+        assert suspect.rewrite is not None
+        own = suspect.rewrite.splices
+        inner = [other for other in changes if any(_swallows(each, other) for each in own)]
+        if inner and suspect.pattern and suspect.match and suspect.pattern.placement is Placement.INSTEAD:
+            try:
+                own = rewrite(suspect.pattern, suspect.match, inner).splices
+            except NoSafeFixError as cause:
+                suspect.rewrite, suspect.no_fix = None, str(cause)
+                continue
+        rest = [other for other in changes if other not in inner] if inner else changes
+        if any(a.collides_with(b) and (a.text or b.text) for a in own for b in rest):
+            suspect.rewrite, suspect.no_fix = None, "it overlaps another fix"
+            continue
+        changes = rest
+        changes += own
+    return changes
+
+
+def _swallows(outer: Splice, inner: Splice) -> bool:
+    if inner.start == inner.end:
+        return outer.start < inner.start < outer.end
+    return outer.start <= inner.start and inner.end <= outer.end
+
+
+def _faulty(result: Source, changes: Sequence[Splice], suspects: Sequence[Suspect]) -> list[Suspect]:
+    if result.root.raw.has_error:
+        return [each for each in suspects if _breaks_alone(each)] or list(suspects)
+    verdicts: dict[Node, bool] = {}
+    bad, shift = [], 0
+    for change in sorted(set(changes)):
+        start = change.start + shift
+        shift += len(change.text) - (change.end - change.start)
+        for statement in _statements_at(result, start, start + len(change.text)):
+            if statement not in verdicts:
+                verdicts[statement] = result.language.is_valid(statement)
+            if not verdicts[statement]:
+                bad.append(change)
+    if not bad:
+        return []
+    near = [s for s in suspects if s.rewrite and any(a == b or a.collides_with(b) for a in s.rewrite.splices for b in bad)]
+    return near or list(suspects)
+
+
+def _statements_at(source: Source, start: int, end: int) -> list[Node]:
+    """The innermost statements that the range touches."""
+    node, found = source.root, []
+    while True:
+        touched = [c for c in node.children if c.start <= end and start <= c.end]
+        if node.role is Role.BLOCK and touched:
+            found = touched
+        if len(touched) != 1:
+            return found
+        node = touched[0]
+
+
+def _breaks_alone(suspect: Suspect) -> bool:
+    source = suspect.nodes[0].source
+    text = splices.apply(source.text, suspect.rewrite.splices if suspect.rewrite else ())
+    return source.language.parse(source.path, text).has_error
+
+
+def _with_imports(source: Source, result: Source, suspects: Sequence[Suspect]) -> Fixed | None:
+    language = source.language
+    wanted = {each.name: each for s in suspects if s.rewrite for each in s.rewrite.imports}
+    wanted = {name: each for name, each in wanted.items() if not names.declarations_in(result.root, name)}
+    touched = {n.text for s in suspects if s.pattern for n in walk_all(s.nodes) if n.role is Role.NAME}
+    unused = [name for name in language.import_names(result) if name.text in touched and _is_unused(name)]
+    text = result.text
+    if wanted or unused:
+        text = splices.apply(text, language.edit_imports(result, list(wanted.values()), unused))
+        if language.parse(source.path, text).has_error:
+            return None
+    try:
+        return Fixed(text.decode().encode(source.encoding), frozenset(name.text for name in unused))
+    except UnicodeEncodeError:
+        return None
+
+
+def _is_unused(imported: Node) -> bool:
+    """Nothing mentions it, not even a string, and it is not there to be imported from here."""
+    source = imported.source
+    if source.language.is_front_page(source.path):
+        return False
+    statement = imported.statement
+    for offset in source.offsets_of(imported.text):
+        leaf = source.root.leaf_at(offset)
+        if leaf is None:
+            line = source.text[source.line_start(offset) : offset].lstrip()
+            if line.startswith((b">>>", b"...")) or b"type:" in line:
+                return False
+        elif not statement.contains(leaf) and leaf.role is not Role.LABEL and not (source.language.is_import(leaf.statement)):
+            return False
+    return True

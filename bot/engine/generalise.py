@@ -1,0 +1,201 @@
+"""Anti-unification: one before and one after template from several edits.
+
+The examples are walked side by side, a column of nodes at a time:
+
+    np.product(a + b)  ->  np.prod(a + b)
+    np.product(x.dims) ->  np.prod(x.dims)
+
+A column that agrees stays as it is. One that differs, or that the edits only carry over, becomes
+a hole. A column on the after side that differs must be one of the before side's holes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from string import ascii_uppercase
+
+from bot.engine import names
+from bot.engine.edits import Edit
+from bot.engine.syntax import SEQUENCES, Node, Role
+from bot.engine.terms import Hole, Reference, Term, Tree, holes_in
+
+Column = Sequence[Sequence[Node]]  # one node, or one run of items, from each example
+_FIXED = frozenset({Role.TOKEN, Role.LABEL})
+
+
+@dataclass(frozen=True)
+class Templates:
+    before: tuple[Term, ...]
+    after: tuple[Term, ...] | None  # None if the examples do not agree on what to write
+
+
+class _Unbound(Exception):
+    """The after side needs code that the before side does not supply."""
+
+
+def generalise(edits: Sequence[Edit], anchors: Sequence[Node] = ()) -> Templates | None:
+    """With anchors, the edits are insertions, and the before side is what they stand beside."""
+    return _Generaliser(edits, anchors).run()
+
+
+class _Generaliser:
+    def __init__(self, edits: Sequence[Edit], anchors: Sequence[Node]) -> None:
+        self.edits = edits
+        self.anchors = anchors
+        self.holes: dict[tuple[tuple[int, ...], ...], Hole] = {}
+        self.wanted: set[tuple[tuple[int, ...], ...]] = set()
+
+    def run(self) -> Templates | None:
+        old = [(anchor,) for anchor in self.anchors] or [edit.old for edit in self.edits]
+        before_columns = self._columns(old, is_sequence=False)
+        after_columns = self._columns([edit.new for edit in self.edits], is_sequence=False)
+        if before_columns is None:
+            return None
+        for column in after_columns or ():
+            self._collect(column)
+        before = tuple(self._before(column) for column in before_columns)
+        try:
+            after = None if after_columns is None else tuple(map(self._after, after_columns))
+        except _Unbound:
+            after = None
+        return Templates(before, after)
+
+    def _key(self, column: Column) -> tuple[tuple[int, ...], ...]:
+        pairs = zip(self.edits, column, strict=True)
+        return tuple(tuple(map(edit.key_of, run)) for edit, run in pairs)
+
+    def _columns(self, rows: Column, *, is_sequence: bool) -> list[Column] | None:
+        """Lines the examples' items up. In a sequence, a carried run may be of any length."""
+        if len({len(row) for row in rows}) == 1:
+            return [[(row[i],) for row in rows] for i in range(len(rows[0]))]
+        if not is_sequence:
+            return None
+        runs = [_runs(row, edit) for edit, row in zip(self.edits, rows, strict=True)]
+        if len({len(row) for row in runs}) == 1:
+            return [[row[i] for row in runs] for i in range(len(runs[0]))]
+        return None
+
+    def _inner(self, column: Column) -> list[Column] | None:
+        """The columns of the children, if the examples have the same shape here."""
+        if any(len(run) != 1 for run in column) or self.edits[0].is_kept(column[0][0]):
+            return None
+        nodes = [run[0] for run in column]
+        if len({(node.kind, node.text) for node in nodes}) > 1:
+            return None
+        rows = [node.children for node in nodes]
+        inner = self._columns(rows, is_sequence=nodes[0].role in SEQUENCES)
+        for each in inner or ():
+            if any(run[0].role is Role.TOKEN for run in each) and len(set(self._key(each))) > 1:
+                return None
+        return inner
+
+    def _collect(self, column: Column) -> None:
+        self.wanted.add(self._key(column))
+        for inner in self._inner(column) or ():
+            self._collect(inner)
+
+    def _reference(self, column: Column) -> Reference | None:
+        if any(len(run) != 1 for run in column):
+            return None
+        nodes = [run[0] for run in column]
+        first = nodes[0]
+        if any(names.is_declaration(node) for node in nodes):
+            return None
+        symbol = names.symbol_of(first)
+        if symbol is None or (first.role is Role.MEMBER and not names.is_imported(first.leftmost)):
+            return None
+        language, project = first.source.language, first.source.project
+        others = map(names.symbol_of, nodes[1:])
+        if all(o and names.same_symbol(symbol, o, language, project) for o in others):
+            return Reference(first, symbol)
+        return None
+
+    def _before(self, column: Column) -> Term:
+        key, first = self._key(column), column[0][0]
+        is_carried = key in self.wanted
+        if (reference := self._reference(column)) and not (is_carried and _is_operand(first)):
+            return reference
+        inner = self._inner(column)
+        agrees = len(set(key)) == 1
+        if inner is None or (is_carried and not self._stays(first, agrees)):
+            return self._hole(column)
+        if first.role is Role.NAME and self._is_own_variable(column):
+            return self._hole(column)
+        children = tuple(self._before(each) for each in inner)
+        return Tree(first, children, first.role is Role.NAME and _are_global(column))
+
+    def _stays(self, carried: Node, agrees: bool) -> bool:
+        """Whether carried code is still part of what the pattern looks for."""
+        if carried.role in _FIXED or (self.anchors and carried.children):
+            return True
+        if carried.role is Role.KEYED or (carried.role is Role.CALL and self._is_wrapped(carried)):
+            return True
+        return agrees and not _is_operand(carried)
+
+    def _is_wrapped(self, call: Node) -> bool:
+        """A call that is all there is to look for."""
+        return call in self.edits[0].old or (call.parent in self.edits[0].old and call.parent is not None and len(call.parent.children) == 1)
+
+    def _is_own_variable(self, column: Column) -> bool:
+        """A variable that the old code declares for itself, whose name cannot matter."""
+        name, edit = column[0][0], self.edits[0]
+        tops = self.anchors[:1] or edit.old
+        if name in tops or (name.parent and name.parent.role is Role.PARAMETERS):
+            return False
+        if not all(top.is_statement or top.role is Role.OTHER for top in tops):
+            return False
+        return any(top.contains(found) for found in names.declarations_of(name) for top in tops) and not names.definition_named_by(name)
+
+    def _hole(self, column: Column) -> Hole:
+        key, run = self._key(column), column[0]
+        count = len(self.holes)
+        name = self.holes[key].name if key in self.holes else ascii_uppercase[count % 26] + "X" * (count // 26)
+        first = run[0]
+        is_typed = first.role in SEQUENCES - {Role.LIST} or (first.parent and first.parent.kind == "prefixed")
+        many = any(len(each) != 1 or each[0].role is Role.SPREAD for each in column)
+        hole = Hole(first, name, run[-1], many, first.kind if is_typed and not many else "")
+        self.holes.setdefault(key, hole)
+        return hole
+
+    def _after(self, column: Column) -> Term:
+        first = column[0][0]
+        if (known := self.holes.get(self._key(column))) is not None:
+            return Hole(first, known.name, column[0][-1], known.many, known.kind)
+        if reference := self._reference(column):
+            return reference
+        inner = self._inner(column)
+        if inner is None:
+            if all(len(run) == 1 and self._is_fresh(run[0], e) for run, e in zip(column, self.edits, strict=True)):
+                return Tree(first)
+            raise _Unbound
+        children = tuple(self._after(each) for each in inner)
+        return Tree(first, children, first.role is Role.NAME and _are_global(column))
+
+    def _is_fresh(self, name: Node, edit: Edit) -> bool:
+        """A variable that lives only in the new code, so that any example's name for it will do."""
+        if name.role is not Role.NAME or name in edit.new or not (found := names.declarations_of(name)):
+            return False
+        return all(any(top.contains(n) for top in edit.new) for n in names.occurrences_of(found[0]))
+
+
+def _runs(items: Sequence[Node], edit: Edit) -> list[Sequence[Node]]:
+    runs: list[Sequence[Node]] = []
+    for is_carried, group in groupby(items, lambda item: edit.key_of(item) in edit.carried):
+        run = list(group)
+        runs += [run] if is_carried else [[item] for item in run]
+    return runs
+
+
+def _is_operand(node: Node) -> bool:
+    """False for what is called, which says what the code does, not what it does it to."""
+    return not node.is_first_in(Role.CALL)
+
+
+def _are_global(column: Column) -> bool:
+    return not any(names.declarations_of(run[0]) for run in column)
+
+
+def is_bare(terms: Sequence[Term]) -> bool:
+    return len(holes_in(terms)) == len(terms) and all(isinstance(term, Hole) for term in terms)

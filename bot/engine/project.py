@@ -1,0 +1,93 @@
+"""A snapshot seen as source code: parsed files, and the files that hold given words."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from bot.engine import limits
+from bot.engine.language import Language
+from bot.engine.snapshot import Snapshot
+from bot.engine.syntax import Source
+
+# Splitting every file into words costs as much as this many plain searches.
+_SEARCHES_BEFORE_INDEXING = 24
+_TO_WORDS = bytes(b if chr(b).isascii() and (chr(b).isalnum() or b == 95) else 32 for b in range(256))
+
+
+class Project:
+    def __init__(self, snapshot: Snapshot, languages: Sequence[Language]) -> None:
+        self.snapshot = snapshot
+        self.languages = languages
+        self.skipped: dict[str, str] = {}
+        self.facts: dict[Any, Any] = {}  # what has been worked out about the whole tree
+        self._by_suffix = {suffix: each for each in languages for suffix in each.suffixes}
+        self._sources: dict[str, Source | None] = {}
+        self._holders: dict[str, set[str]] = {}
+
+    def language_of(self, path: str) -> Language | None:
+        return self._by_suffix.get(posixpath.splitext(path)[1])
+
+    def source(self, path: str) -> Source | None:
+        """None if the file is missing or not code; one that cannot be parsed goes in `skipped`."""
+        if path not in self._sources:
+            content = self.snapshot.read(path) if self.language_of(path) else None
+            self._sources[path] = None if content is None else self._parsed(path, content)
+        return self._sources[path]
+
+    def _parsed(self, path: str, content: bytes) -> Source | None:
+        language = self.language_of(path)
+        assert language is not None
+        if len(content) > limits.FILE_BYTES:
+            self.skipped[path] = f"larger than {limits.FILE_BYTES:,} bytes"
+            return None
+        try:
+            encoding = language.encoding_of(content)
+            text = content.decode(encoding).encode()
+        except (SyntaxError, UnicodeError, LookupError):
+            self.skipped[path] = "not text in the encoding that it declares"
+            return None
+        source = Source(path, text, encoding, language, self)
+        if source.root.raw.has_error:
+            self.skipped[path] = "syntax error"
+            return None
+        return source
+
+    @cached_property
+    def _contents(self) -> dict[str, bytes]:
+        code = (path for path in self.snapshot.paths() if self.language_of(path))
+        return {path: self.snapshot.read(path) or b"" for path in code}
+
+    def expect_searches(self, words: Iterable[str]) -> None:
+        """Look for many words in one pass, where that is quicker than one search each."""
+        wanted = {word.encode() for word in words if word not in self._holders}
+        if len(wanted) < _SEARCHES_BEFORE_INDEXING:
+            return
+        self._holders.update({word.decode(): set() for word in wanted})
+        for path, content in self._contents.items():
+            for word in wanted.intersection(content.translate(_TO_WORDS).split()):
+                self._holders[word.decode()].add(path)
+
+    def holders(self, word: str) -> set[str]:
+        """Every source file that holds the word, and maybe some that hold it in a longer one."""
+        if word not in self._holders:
+            needle = word.encode()
+            self._holders[word] = {p for p, text in self._contents.items() if needle in text}
+        return self._holders[word]
+
+    def paths_holding(self, words: Collection[str], language: Language) -> list[str]:
+        # Other characters are spelt differently in each encoding, so they cannot rule a file out.
+        ordered = sorted((word for word in words if word.isascii()), key=len, reverse=True)
+        paths = self.holders(ordered[0]) if ordered else set(self._contents)
+        for word in ordered[1:]:
+            if word in self._holders:
+                paths = paths & self._holders[word]
+            else:
+                needle = word.encode()
+                paths = {path for path in paths if needle in self._contents[path]}
+        return sorted(path for path in paths if self.language_of(path) is language)
+
+    def sources(self, paths: Iterable[str]) -> Iterator[Source]:
+        return (source for path in paths if (source := self.source(path)))

@@ -1,0 +1,83 @@
+"""Finds a pattern's old form: picks files by words, then looks only around each occurrence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.engine import names
+from bot.engine.context import Context, shared
+from bot.engine.matching import Match, Matcher
+from bot.engine.patterns import Pattern, Placement
+from bot.engine.syntax import Node, Role, Source, words_in
+from bot.engine.terms import Reference, leaves_in, words_of
+
+
+@dataclass(frozen=True)
+class Clues:
+    """Where to look. A file must have all the words of one of the choices."""
+
+    choices: tuple[tuple[str, ...], ...]  # the first word of each is where matching starts
+    in_match: bool  # whether that word is part of the match, or only in its statement
+
+
+def clues_for(pattern: Pattern, examples: Sequence[Context] = ()) -> Clues:
+    leaves = leaves_in(pattern.before)
+    named = [leaf for leaf in leaves if leaf.node.role not in (Role.TOKEN, Role.SELF)]
+    own = [word for leaf in sorted(named, key=lambda t: t.node.role is Role.LITERAL) for word in sorted(words_of(leaf), key=len, reverse=True)[:3]]
+    is_tied = pattern.placement is Placement.INTO or not own
+    owners = {each.owner[-1] for each in examples if each.owner}
+    if is_tied and all(each.owner for each in examples) and owners and all(map(str.isidentifier, owners)):
+        return Clues(tuple((owner, *own) for owner in sorted(owners)), in_match=False)
+    if own:
+        return Clues((tuple(sorted(dict.fromkeys(own), key=len, reverse=True)),), in_match=True)
+    facts = shared(each.near for each in examples) if examples else frozenset()
+    texts = [text.removeprefix("word ") for tag, text in facts if tag == "word" or text.startswith("word ")]
+    around = sorted({w.decode() for text in texts for w in words_in(text.encode())}, key=lambda w: (-len(w), w))
+    if around:
+        return Clues((tuple(around[:1]),), in_match=False)
+    keywords = [word for leaf in leaves for word in words_of(leaf)]
+    return Clues((tuple(sorted(keywords, key=len, reverse=True)),) if keywords else (), in_match=True)
+
+
+def matches_in(source: Source, pattern: Pattern, word: str, matcher: Matcher, *, in_match: bool) -> Iterator[Match]:
+    leaves = source.leaves_with(word)
+    if any(isinstance(leaf, Reference) for leaf in leaves_in(pattern.before)) or not in_match:
+        leaves += _aliases(leaves)
+    yield from matches_around(leaves, pattern, matcher, in_match=in_match)
+
+
+def _aliases(leaves: list[Node]) -> list[Node]:
+    """The uses of the other names that imports give to the word."""
+    found = []
+    for leaf in leaves:
+        item = leaf.parent.parent if leaf.parent and leaf.parent.kind == "dotted_name" else leaf.parent
+        alias = item.children[-1] if item else leaf
+        if alias.text != leaf.text and alias.role is Role.NAME and leaf.source.language.imported_as(alias):
+            found += leaf.source.identifiers(alias.text) if names.is_declaration(alias) else []
+    return found
+
+
+def matches_around(leaves: Iterable[Node], pattern: Pattern, matcher: Matcher, *, in_match: bool) -> Iterator[Match]:
+    tried: set[Node] = set()
+    for leaf in leaves:
+        for start in _starts(leaf, pattern, in_match=in_match):
+            if start not in tried:
+                tried.add(start)
+                if match := matcher.match(pattern.before, start):
+                    yield match
+
+
+def _starts(leaf: Node, pattern: Pattern, *, in_match: bool) -> Iterator[Node]:
+    if not in_match:
+        yield from leaf.statement.walk(into_blocks=False)
+        return
+    reach = len(pattern.before) - 1
+    reach += 3 if reach and pattern.before[0].node.is_statement else 0
+    for node in (leaf, *leaf.ancestors()):
+        if node.parent is not None:
+            yield from node.siblings[max(node.index - reach, 0) : node.index + 1]
+    statement = leaf.statement
+    if any(n.role is Role.ASSIGNMENT for n in statement.children[:2]):  # the value may be passed on
+        for later in statement.siblings[statement.index + 1 : statement.index + 2]:
+            yield from later.walk(into_blocks=False)

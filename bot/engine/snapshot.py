@@ -1,0 +1,27 @@
+"""The engine's only view of a repository."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+
+class Snapshot(Protocol):
+    """The regular files of one tree. Links and submodules are not in it."""
+
+    def paths(self) -> Iterable[str]: ...
+
+    def is_file(self, path: str) -> bool: ...
+
+    def is_folder(self, path: str) -> bool: ...
+
+    def read(self, path: str) -> bytes | None: ...
+
+
+@dataclass(frozen=True)
+class FileChange:
+    """One side is None for a file that was added or deleted."""
+
+    old_path: str | None
+    new_path: str | None

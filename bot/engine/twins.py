@@ -1,0 +1,93 @@
+"""Copied code: the same place in a near copy of an edited function, with its own names."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import SequenceMatcher
+
+from bot.engine import names
+from bot.engine.edits import Edit
+from bot.engine.matching import Match
+from bot.engine.patterns import Pattern
+from bot.engine.pull_request import PullRequest
+from bot.engine.search import matches_around
+from bot.engine.syntax import Node, Role, words_in
+
+NEAR_COPY = 0.8  # the share of leaves that two functions have in common, in order
+_FEWEST_LEAVES = 24  # shorter functions are alike by chance
+_MOST_BYTES = 8_000
+_MOST_FILES = 30
+
+
+def _leaves(function: Node) -> list[Node]:
+    facts = function.source.facts
+    if (key := ("leaves", function)) not in facts:
+        facts[key] = [node for node in function.walk() if node.text]
+    leaves: list[Node] = facts[key]
+    return leaves
+
+
+def _spelling(function: Node) -> list[str]:
+    """The leaves, with every variable of the function's own spelt alike."""
+    facts = function.source.facts
+    if (key := ("spelling", function)) not in facts:
+        own = {leaf.text for leaf in _leaves(function) if names.is_declaration(leaf)}
+        facts[key] = ["" if n.role is Role.NAME and n.text in own else n.text for n in _leaves(function)]
+    spelling: list[str] = facts[key]
+    return spelling
+
+
+def likeness(one: Node, other: Node) -> float:
+    sizes = sorted(each.end - each.start for each in (one, other))
+    if sizes[1] > _MOST_BYTES or sizes[1] > 2 * sizes[0]:
+        return 0.0
+    ours, theirs = Counter(_spelling(one)), Counter(_spelling(other))
+    return 2 * (ours & theirs).total() / (ours.total() + theirs.total())
+
+
+def twin_matches(pattern: Pattern, pull: PullRequest) -> Iterator[tuple[Match, float]]:
+    edit, example = pattern.edits[0], pattern.examples[0]
+    function = edit.site.enclosing_function or edit.site
+    if function.role is not Role.FUNCTION or function.end - function.start > _MOST_BYTES:
+        return
+    if len(_leaves(function)) < _FEWEST_LEAVES:
+        return
+    inside = [leaf for leaf in _leaves(function) if any(n.contains(leaf) for n in example.nodes)]
+    for twin in _functions_like(function, edit, pull):
+        matcher = SequenceMatcher(None, _spelling(function), _spelling(twin), autojunk=False)
+        if matcher.ratio() < NEAR_COPY:
+            continue
+        ours, theirs = _leaves(function), _leaves(twin)
+        partners = {ours[i + k]: theirs[j + k] for i, j, size in matcher.get_matching_blocks() for k in range(size)}
+        if not inside or any(leaf not in partners for leaf in inside):
+            continue
+        votes = Counter((a.text, b.text) for a, b in partners.items() if a.role is Role.NAME)
+        renames = {old: new for (old, new), _ in reversed(votes.most_common())}
+        start, end = partners[inside[0]], partners[inside[-1]]
+        finder = replace(pull.matcher(), renames=renames)
+        for match in matches_around([start], pattern, finder, in_match=True):
+            if match.nodes[0].contains(start) and match.nodes[-1].contains(end):
+                yield match, matcher.ratio()
+                break
+
+
+def _functions_like(function: Node, edit: Edit, pull: PullRequest) -> Iterator[Node]:
+    """Found by the words nearest to the edit that are not the function's own variables."""
+    distance = {}
+    for leaf, spelt in zip(_leaves(function), _spelling(function), strict=True):
+        if leaf.role in (Role.NAME, Role.LABEL) and spelt and words_in(spelt.encode()) == [spelt.encode()]:
+            distance[spelt] = min(distance.get(spelt, _MOST_BYTES), abs(leaf.start - edit.site.start))
+    nearest = sorted(sorted(distance, key=lambda word: distance[word])[:4], key=len, reverse=True)
+    if not nearest:
+        return
+    paths = pull.head.paths_holding(nearest, function.source.language)
+    if len(paths) > _MOST_FILES:
+        paths = pull.head.paths_holding(list(distance)[:40], function.source.language)[:_MOST_FILES]
+    edited = {new for diff in pull.diffs.values() for old, new in diff.counterparts.items() if old is function}
+    for source in pull.head.sources(filter(pull.files.is_reviewed, paths)):
+        around = (leaf.enclosing_function for leaf in source.identifiers(nearest[0]))
+        for other in dict.fromkeys(around):
+            if other and other not in edited and likeness(function, other) >= NEAR_COPY:
+                yield other

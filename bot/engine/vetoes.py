@@ -1,0 +1,108 @@
+"""The facts that rule a match out, whatever else speaks for it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from bot.engine import safety
+from bot.engine.alignment import title_of
+from bot.engine.context import Context
+from bot.engine.matching import Match, parameter_taking
+from bot.engine.paths import is_marked_ignored
+from bot.engine.patterns import Pattern, Placement
+from bot.engine.pull_request import PullRequest
+from bot.engine.syntax import Node, Role
+from bot.engine.terms import Hole
+
+WRITTEN_HERE = "this pull request wrote it"
+
+
+def veto_of_place(pattern: Pattern, match: Match, pull: PullRequest) -> str | None:
+    """For any match, even one that a changed definition has broken."""
+    if is_marked_ignored(match.nodes[0]):
+        return "a comment says to ignore it"
+    if _has_new_form(pattern, match, pull):
+        return "the new form is already there"
+    if safety.is_inside_replacement(pattern, match):
+        return "it is the body of the replacement itself"
+    if safety.reads_own_variable(pattern, match):
+        return "it reads a variable that the change takes away"
+    return None
+
+
+def veto_of_setting(place: Context, examples: Sequence[Context], pull: PullRequest) -> str | None:
+    pattern = place.pattern
+    if pull.wrote(place.match.nodes):
+        return WRITTEN_HERE
+    if pattern.known:
+        return None
+    if place.position not in {each.position for each in examples}:
+        return "the same words have another role here"
+    if changes_arguments(place):
+        owners = {each.owner for each in examples}
+        is_named = bool(title_of((pattern.edits[0].old or pattern.edits[0].new)[0]))
+        if place.owner not in owners and (len(owners) == 1 or not is_named):
+            return "the arguments go to something else"
+        is_fixed_list = place.first.role is Role.ARGUMENTS and pattern.placement is Placement.INSTEAD
+        if not is_named and not is_fixed_list and place.slot not in {each.slot for each in examples}:
+            return "the call has other arguments than the examples had"
+    theirs = [each.receiver_classes for each in examples]
+    if place.receiver and place.receiver_classes and all(theirs):
+        if not any(place.receiver_classes & classes for classes in theirs) and frozenset.intersection(*theirs):
+            return "it belongs to an unrelated class"
+    return None
+
+
+def changes_arguments(place: Context) -> bool:
+    """Whether the pattern adds, drops, renames or reorders a call's arguments."""
+    pattern, holder = place.pattern, place.holder
+    if holder is None or holder.role is not Role.ARGUMENTS:
+        return False
+    if holder is place.first or pattern.before[0].node.role is Role.KEYED:
+        return True
+    is_resized = pattern.after is not None and len(pattern.after) != len(pattern.before)
+    return is_resized and place.first.parent is holder
+
+
+def _has_new_form(pattern: Pattern, match: Match, pull: PullRequest) -> bool:
+    first, after = match.nodes[0], pattern.after
+    if pattern.placement is Placement.INTO:
+        title = title_of(pattern.edits[0].new[0])
+        if title:
+            return any(title in (title_of(n), parameter_taking(n)) for n in first.children)
+        if after is None or isinstance(after[0], Hole):
+            return bool(pull.edits_within(first))
+        return any(_agrees(pattern, match, item, pull) for item in first.children)
+    if pattern.placement is not Placement.INSTEAD:
+        siblings = first.siblings[max(first.index - 8, 0) : first.index + 9]
+        inserted = (n for e in pull.edits_within(first.parent or first) if not e.old for n in e.new)
+        if any(n.parent is first.parent and abs(n.index - first.index) == 1 for n in inserted):
+            return True
+        return any(_agrees(pattern, match, each, pull, first_only=True) for each in siblings)
+    if not after or isinstance(after[0], Hole):
+        return False
+    if after[0].node.role is Role.KEYED and first.role is Role.KEYED:
+        key = after[0].node.children[0].text
+        if any(title_of(item) == key for item in first.siblings if item is not first):
+            return True
+    around = [n for n in first.ancestors() if n.parent][:4]
+    starts = [n for each in (first, *around) for n in each.siblings[max(each.index - len(after) + 1, 0) : each.index + 1]]
+    is_wrapper = len(pattern.before) == 1 and isinstance(pattern.before[0], Hole)
+    return any(_agrees(pattern, match, each, pull, any_holes=is_wrapper) for each in starts)
+
+
+def _agrees(
+    pattern: Pattern, match: Match, node: Node, pull: PullRequest, *, first_only: bool = False, any_holes: bool = False
+) -> bool:
+    """Whether `node` starts the after side, with the holes filled as they are in `match`."""
+    if not pattern.after:
+        return False
+    matcher = pull.matcher(by_spelling=pattern.is_respelling)
+    matcher.renames = match.renames
+    found = matcher.match(pattern.after[:1] if first_only else pattern.after, node)
+    if found is None:
+        return False
+    return any_holes or all(
+        [n.key for n in nodes] == [n.key for n in match.holes.get(name, nodes)]
+        for name, nodes in found.holes.items()
+    )

@@ -1,0 +1,18 @@
+"""JavaScript, TypeScript and their JSX dialects, as one language."""
+
+from __future__ import annotations
+
+from bot.languages.javascript.modules import SUFFIXES, Modules
+from bot.languages.javascript.scopes import Scopes
+from bot.languages.javascript.trees import Trees
+from bot.languages.javascript.writing import Writing
+
+
+class JavaScript(Trees, Scopes, Modules, Writing):
+    name = "javascript"
+    suffixes = SUFFIXES
+    doc_tags = frozenset({"javascript", "typescript", *(suffix[1:] for suffix in SUFFIXES)})
+    manifests = ("package.json",)
+
+
+LANGUAGE = JavaScript()

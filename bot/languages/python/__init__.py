@@ -1,0 +1,18 @@
+"""Python."""
+
+from __future__ import annotations
+
+from bot.languages.python.modules import Modules
+from bot.languages.python.scopes import Scopes
+from bot.languages.python.trees import Trees
+from bot.languages.python.writing import Writing
+
+
+class Python(Trees, Scopes, Modules, Writing):
+    name = "python"
+    suffixes = (".py", ".pyi")
+    doc_tags = frozenset({"python", "python3", "py", "pycon", "ipython"})
+    manifests = ("pyproject.toml", "setup.py")
+
+
+LANGUAGE = Python()

@@ -1,0 +1,139 @@
+"""Python's scopes, parameters and classes."""
+
+from __future__ import annotations
+
+import builtins
+import re
+from collections.abc import Iterator
+
+from bot.engine.language import Language, Parameter
+from bot.engine.syntax import Node, Role, Source
+
+_COMPREHENSIONS = frozenset(
+    {"list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"}
+)
+_UNPACKING = frozenset(
+    {"tuple", "list", "list_pattern", "list_splat", "list_splat_pattern", "dictionary_splat_pattern"}
+)
+_PARAMETERS = frozenset({"default_parameter", "typed_parameter", "typed_default_parameter"})
+_TARGETS_FIRST = frozenset({"assignment", "augmented_assignment", "for_statement"})
+
+
+class Scopes(Language):
+    builtins = frozenset(dir(builtins)) | {"__file__", "__path__"}
+    constructors = frozenset({"__init__"})
+    rejects_extra_arguments = True
+    hoists = False
+    name_for_self_is_declared = True
+
+    def scopes_around(self, node: Node) -> Iterator[Node]:
+        inner, innermost = node, True
+        for outer in node.ancestors():
+            in_body = inner.field == "body"
+            if outer.kind in _COMPREHENSIONS or (outer.role is Role.FUNCTION and in_body):
+                innermost = False
+                yield outer
+            elif outer.role is Role.CLASS and in_body and innermost:
+                innermost = False  # a class's names are not seen from the scopes inside it
+                yield outer
+            inner = outer
+        yield node.source.root
+
+    def scope_declared_in(self, name: Node) -> Node | None:
+        target = name
+        while target.parent and target.parent.kind in _UNPACKING:
+            target = target.parent
+        parent = target.parent
+        if parent is None:
+            return None
+        kind = parent.kind
+        if kind in ("parameters", "lambda_parameters") or (kind in _PARAMETERS and not target.index):
+            return name.enclosing(Role.FUNCTION)
+        if kind == "for_in_clause" and target.field == "left":
+            return parent.parent
+        binds = (
+            (kind in _TARGETS_FIRST and target.field == "left")
+            or (target.field == "name" and kind.endswith(("_definition", "named_expression")))
+            or kind == "as_pattern_target"
+            or (kind == "as_pattern" and target.index > 0)
+            or (kind == "dotted_name" and len(parent.children) == 1 and _is_capture(parent))
+            or _is_bound_by_import(name)
+        )
+        if not binds:
+            return None
+        scope = next(s for s in self.scopes_around(name) if s.kind not in _COMPREHENSIONS)
+        return None if scope.parent and _is_declared_outer(name.text, scope) else scope
+
+    def binds_names_unseen(self, source: Source, name: str) -> bool:
+        if _is_declared_outer(name, source.root):
+            return True
+        dynamic = rb"(?m)^def __getattr__|globals\(\)|sys\.modules\[__name__\]|^\s*exec\("
+        return re.search(dynamic, source.text) is not None
+
+    def annotation_of(self, declaration: Node) -> Node | None:
+        parent = declaration.parent
+        annotation = parent.child("type") if parent and declaration.index == 0 else None
+        return _without_none(annotation) if annotation else None
+
+    def bases_of(self, class_: Node) -> list[Node]:
+        listed = class_.child("superclasses")
+        bases = [base for base in listed.children if base.role is not Role.KEYED] if listed else []
+        bases = [base.children[0] if base.kind == "subscript" else base for base in bases]
+        return [base for base in bases if base.last_name not in ("object", "Generic", "ABC")]
+
+    def parameters_of(self, function: Node) -> list[Parameter]:
+        listed = function.child("parameters")
+        found: list[Parameter] = []
+        positional = True
+        for item in listed.children if listed else []:
+            core = item.children[0] if item.kind in _PARAMETERS else item
+            if core.kind == "positional_separator":
+                found = [Parameter(each.name, each.required) for each in found]
+            elif core.kind == "keyword_separator":
+                positional = False
+            elif core.kind.endswith("splat_pattern"):
+                keyword = core.kind.startswith("dictionary")
+                found.append(Parameter(core.children[-1].text, False, not keyword, keyword, True))
+                positional = False
+            elif not (core.role is Role.SELF and item.index == 0):
+                found.append(Parameter(core.text, item.child("value") is None, positional, True))
+        return found
+
+
+def _is_capture(dotted_name: Node) -> bool:
+    parent = dotted_name.parent
+    return parent is not None and parent.kind in ("case_pattern", "keyword_pattern")
+
+
+def _is_bound_by_import(name: Node) -> bool:
+    parent = name.parent
+    if name.field == "alias":
+        return True
+    if parent is None or parent.kind != "dotted_name" or name.index or parent.field != "name":
+        return False
+    return parent.parent is not None and parent.parent.role is Role.IMPORT
+
+
+def _is_declared_outer(name: str, scope: Node) -> bool:
+    text = scope.source.text
+    if text.find(b"global ", scope.start, scope.end) < 0 > text.find(b"nonlocal ", scope.start):
+        return False
+    keywords = ("global", "nonlocal")
+    statements = (leaf.parent for k in keywords for leaf in scope.source.leaves_with(k, scope))
+    return any(
+        statement is not None
+        and statement.kind in ("global_statement", "nonlocal_statement")
+        and (scope.parent is None or statement.enclosing(Role.FUNCTION) is scope)
+        and any(child.text == name for child in statement.children)
+        for statement in statements
+    )
+
+
+def _without_none(annotation: Node) -> Node:
+    children = annotation.children
+    if annotation.kind == "binary_operator" and children[-1].kind == "none":
+        return children[0]
+    if annotation.kind == "generic_type":
+        optional = children[0].text == "Optional"
+        return children[-1].children[0] if optional else children[0]
+    return annotation
