@@ -77,6 +77,21 @@ async def test_an_accepted_event_outlives_a_kill_on_the_embedded_store(github, h
     assert len(pull.reviews) == 1
 
 
+async def test_a_stop_signal_lets_the_running_job_finish(github, hosted, environment):
+    pull = open_pull(hosted)
+    async with superpattern(SERVE, environment) as server:
+
+        async def stop_meanwhile(request, handler):
+            server.terminate()
+            await logged(server, "stopping")
+            return await handler(request)
+
+        github.intercept_next("GET", "/pulls/1", stop_meanwhile)
+        await send_opened(github, hosted, pull, server)
+        assert await server.wait() == 0
+    assert len(hosted.check_runs) == 1
+
+
 @pytest.mark.parametrize(
     ("arguments", "variable", "value"),
     [
