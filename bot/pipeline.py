@@ -7,8 +7,9 @@ from itertools import chain
 from pathlib import Path
 
 from bot.engine.results import Options, Review
-from bot.engine.review import review
+from bot.engine.review import review, scan
 from bot.git.repository import Comparison, commit_named, compare_commits, open_repository
+from bot.git.snapshots import TreeSnapshot
 from bot.languages import all_languages
 from rules_store.catalog import shipped_patterns
 from rules_store.record import PatternRecord
@@ -26,6 +27,14 @@ def review_commits(
     repository = open_repository(repo)
     commits = commit_named(repository, merge_base), commit_named(repository, head)
     return review_comparison(compare_commits(repository, *commits), known, options)
+
+
+def scan_commit(
+    repo: Path, commit: str, known: Sequence[PatternRecord], options: Options = _DEFAULTS
+) -> Review:
+    repository = open_repository(repo)
+    snapshot = TreeSnapshot(repository, commit_named(repository, commit).tree)
+    return scan(snapshot, all_languages(), known, options)
 
 
 def review_comparison(

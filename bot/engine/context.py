@@ -82,12 +82,28 @@ class Context:
         if owner is None:
             return ()
         if owner.role is Role.FUNCTION:
-            return (names.name_of(owner),) if names.name_of(owner) else ()
+            name = names.name_of(owner)
+            is_constructor = name in owner.source.language.constructors
+            return (names.name_of(owner.enclosing(Role.CLASS)) if is_constructor else name,) if name else ()
         callee = owner.children[0]
         symbol = names.symbol_of(callee) if names.is_imported(callee.leftmost) or callee.role is Role.NAME else None
+        if callee.last_name in ("super", *callee.source.language.constructors) and (class_ := callee.enclosing(Role.CLASS)):
+            return classes.lineage_of(class_).identities[:2][-1]
         if symbol:
             return names.resolve(symbol, callee.source.language, self.base).identity
         return (callee.last_name,) if callee.last_name else ()
+
+    def has_owner_of(self, other: Context) -> bool:
+        ours, theirs = self.owner, other.owner
+        if not (ours and theirs) or ours == theirs:
+            return ours == theirs
+        is_unresolved = len(ours) == 1 or len(theirs) == 1 or not (self._is_defined and other._is_defined)
+        return ours[-1] == theirs[-1] and is_unresolved and names.is_distinctive(ours[-1])
+
+    @cached_property
+    def _is_defined(self) -> bool:
+        target = names.resolve(self.owner, self.pattern.language, self.base)
+        return not target.members
 
     @cached_property
     def slot(self) -> str:

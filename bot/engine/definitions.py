@@ -13,12 +13,14 @@ from bot.engine.pull_request import PullRequest
 from bot.engine.syntax import IDENTIFIERS, Node, Role, Source
 
 _DEPRECATION = re.compile(rb"[Dd]eprecat")
+_WARNING = re.compile(rb"(?s)[\w.]*(deprecated?\(|[wW]arn\w*\(.*(DeprecationWarning|deprecated))")
 
 
 class Fate(Enum):
     REMOVED = "removed"
     RENAMED = "renamed"
     DEPRECATED = "deprecated"
+    AWAITED = "renamed in its uses"
     RESHAPED = "given another signature"
 
 
@@ -54,7 +56,7 @@ def upheavals(pull: PullRequest) -> list[Upheaval]:
         if change.old_path and change.old_path != change.new_path:
             found += _of_module(change.old_path, change.new_path or "", pull)
     for diff in pull.diffs.values():
-        found += [*_lost_names(diff), *_changed_terms(diff)]
+        found += [*_lost_names(diff), *_changed_terms(diff), *_awaited_names(diff)]
     return found
 
 
@@ -91,6 +93,19 @@ def _lost_names(diff: FileDiff) -> Iterator[Upheaval]:
     for name in language.import_names(diff.old):
         if name.text not in kept and (name.text, None) not in seen:
             yield Upheaval(Fate.REMOVED, name.text, name, None, diff)
+
+
+def _awaited_names(diff: FileDiff) -> Iterator[Upheaval]:
+    """Uses that were renamed while their declaration was not."""
+    seen = set()
+    for old, new in filter(None, map(_successor_in, diff.smallest)):
+        if old.role is not Role.NAME or new.text in seen or not names.is_unbound(new):
+            continue
+        seen.add(new.text)
+        declared = names.lookup(old.text, new)
+        if declared and names.declarations_of(old) and not diff.old.identifiers(new.text):
+            if new.text not in diff.new.language.builtins and not names.symbol_of(new):
+                yield Upheaval(Fate.AWAITED, old.text, old, new, diff)
 
 
 def _is_export(name: Node) -> bool:
@@ -174,5 +189,5 @@ def is_deprecated(definition: Node) -> bool:
     body = definition.child("body")
     plain = (each for each in (body.children if body else ()) if each.kind == "expression_statement")
     return definition.role is Role.FUNCTION and any(
-        each.children[0].role is Role.CALL and _DEPRECATION.search(each.code) for each in list(plain)[:2]
+        each.children[0].role is Role.CALL and _WARNING.match(each.code) for each in list(plain)[:2]
     )

@@ -11,7 +11,7 @@ from bot.engine.definitions import Fate, Upheaval
 from bot.engine.language import Language
 from bot.engine.paths import is_test
 from bot.engine.pull_request import PullRequest
-from bot.engine.stale import defines_member, is_distinctive
+from bot.engine.stale import defines_member
 from bot.engine.syntax import Role
 
 _SUFFIXES = (".md", ".mdx", ".markdown", ".rst")
@@ -52,7 +52,7 @@ def mentions(upheavals: Sequence[Upheaval], pull: PullRequest) -> Iterator[Menti
 
 def _is_public_and_gone(upheaval: Upheaval, pull: PullRequest) -> bool:
     old, name = upheaval.old, upheaval.name
-    if old is None or upheaval.fate is Fate.RESHAPED or not is_distinctive(name):
+    if old is None or upheaval.fate in (Fate.RESHAPED, Fate.AWAITED) or not names.is_distinctive(name):
         return False
     language = old.source.language
     if language.is_private(name) or is_test(old.source.path) or language.imported_as(old):

@@ -180,15 +180,19 @@ class _Differ:
     def _chain(self, old: Node, new: Node) -> list[Edit]:
         if old.key == new.key:
             return []
-        if not names.is_imported(old.leftmost):
+        # A library's module may change for one of its members and not for the next.
+        if not names.is_imported(old.leftmost) or _is_class_replaced(old, new):
             while old.role is new.role is Role.MEMBER and old.last_name == new.last_name:
                 old, new = old.children[0], new.children[0]
         return [self.add([old], [new])]
 
     def _fields(self, old: Node, new: Node) -> list[Edit]:
+        recorded = len(self.diff.edits)
         pairs = _pair_fields(old, new)
         found = [self.compare(*pair) for pair in pairs]
         groups = [edits for edits in found if edits]
+        if old.role is Role.CALL and _is_shuffle(groups):
+            return self._as_one(old, new, recorded)
         if not (old.kind == new.kind and len(pairs) == len(old.children) == len(new.children)):
             changed = [p for p in pairs if p[0].role is Role.BLOCK or p[0].key != p[1].key]
             groups.append([self.add([old], [new], kept=changed)])
@@ -218,9 +222,14 @@ class _Differ:
             groups += self._run(old, gone, come, index, pairs)
         groups = [edits for edits in groups if edits]
         if old.role is Role.ARGUMENTS and (_is_shuffle(groups) or (strays and not groups)):
-            del self.diff.edits[recorded:]
-            return [self.add([old], [new])]
+            return self._as_one(old, new, recorded)
         return self._joined(old, new, groups)
+
+    def _as_one(self, old: Node, new: Node, recorded: int) -> list[Edit]:
+        """Takes back the edits found in the statement, which make no sense one by one."""
+        inner = self.diff.edits[recorded:]
+        self.diff.edits[recorded:] = [e for e in inner if e.site.statement is not old.statement]
+        return [self.add([old], [new])]
 
     def _strays(self, paired: list[tuple[tuple[list[Node], list[Node], int], list[Pair]]]) -> list[Pair]:
         """Named items that changed their place in the sequence."""
@@ -317,6 +326,11 @@ class _Differ:
                 ):
                     self.add(old, new, parts)
                     _introduce(parts)
+
+
+def _is_class_replaced(old: Node, new: Node) -> bool:
+    before, after = old.dotted() or (), new.dotted() or ()
+    return before[1:] == after[1:] and before[0][:1].isupper()
 
 
 def _are_neighbours(*runs: Sequence[Node]) -> bool:

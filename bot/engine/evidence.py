@@ -7,12 +7,14 @@ import posixpath
 from collections.abc import Sequence
 from functools import cached_property
 
-from bot.engine import classes, names, safety, twins
+from bot.engine import classes, names, safety, twins, vetoes
+from bot.engine.alignment import title_of
+from bot.engine.matching import Matcher
 from bot.engine.context import Context, overlap, shared
 from bot.engine.paths import is_test
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.pull_request import PullRequest
-from bot.engine.stale import is_distinctive
+from bot.engine.names import is_distinctive
 from bot.engine.syntax import Node, Role
 from bot.engine.terms import Hole, Reference, Tree, leaves_in, walk_terms
 
@@ -26,9 +28,11 @@ class Evidence:
         self.pattern = pattern
         self.pull = pull
         self.lost = lost
-        step = math.ceil(len(pattern.examples) / _MOST_EXAMPLES_COMPARED)
+        step = math.ceil(len(pattern.examples) / _MOST_EXAMPLES_COMPARED) or 1
         self.examples = [Context(pattern, each, pull.base) for each in pattern.examples[::step]]
+        self._twin = {}
         self.left = 0
+        self.is_part = False
         self.left_alike = 0
         self.left_in_files = 0
         self.rewritten = 0
@@ -71,6 +75,34 @@ class Evidence:
         return {m for m in gained - needed if not m.startswith(".")}
 
     @cached_property
+    def rivals(self) -> list[Context]:
+        """The places where the pull request changed the same old form into something else."""
+        pattern, pull = self.pattern, self.pull
+        if pattern.placement in (Placement.AFTER, Placement.BEFORE) or pattern.after is None:
+            return []
+        sites = {edit.site for edit in pattern.edits}
+        matcher, model = Matcher(pull.base), pattern.edits[0]
+        found = {}
+        for edit in pull.edits:
+            if edit.site.kind != model.site.kind or edit.site in sites or bool(edit.old) != bool(model.old):
+                continue
+            if not edit.old and title_of(edit.new[0]) != title_of(model.new[0]):
+                continue
+            match = matcher.match(pattern.before, edit.site)
+            if match is None or (edit.gist == model.gist and edit.old):
+                continue
+            rival = Context(pattern, match, pull.base)
+            if len(found) < _MOST_EXAMPLES_COMPARED and not vetoes.veto_of_role(rival, self.examples):
+                found[edit.site] = rival
+        return list(found.values())
+
+    def is_disputed(self, place: Context) -> bool:
+        def closeness(others: Sequence[Context]) -> float:
+            return max(2 * overlap(o.near, place.near) + overlap(o.far, place.far) for o in others)
+
+        return bool(self.rivals) and closeness(self.rivals) >= closeness(self.examples) - 0.1 and len(self.rivals) * 5 > len(self.examples)
+
+    @cached_property
     def of_pattern(self) -> dict[str, float]:
         pattern, pull = self.pattern, self.pull
         instead = pattern.placement is Placement.INSTEAD
@@ -103,6 +135,8 @@ class Evidence:
             "lost": any(t.node.last_name in self.lost for t in gone),
             "distinct": any(is_distinctive(t.node.last_name) for t in gone if t.node.role is not Role.LITERAL),
             "new_name": any(t.node.role is not Role.LITERAL and is_distinctive(t.node.last_name) and not any(t.node.last_name.encode() in d.old.text for d in pull.diffs.values()) for t in come),
+            "is_part": self.is_part,
+            "agreed": len(self.examples) / (len(self.examples) + len(self.rivals)),
             "respelling": pattern.is_respelling,
             "focus": len({p for e in pattern.edits for p in e.parts or [e]}) / max(1, sum(pull.gists.values())),
             "pull_size": math.log2(1 + sum(pull.gists.values())),
@@ -125,7 +159,9 @@ class Evidence:
         examples = self.examples
         owners = {e.owner for e in examples}
         k = len(pattern.edits)
-        twin = max((twins.likeness(function, f) for e in examples[:10] if function and (f := e.first.enclosing_function)), default=0)
+        if function not in self._twin:
+            self._twin[function] = max((twins.likeness(function, f) for e in examples[:10] if function and (f := e.first.enclosing_function)), default=0)
+        twin = self._twin[function]
         imported = {s[0] for n in node.source.language.import_names(node.source) if (s := node.source.language.imported_as(n))} if self.gained_modules else set()
         rk = [e.receiver_classes for e in examples]
         return {
@@ -138,6 +174,7 @@ class Evidence:
             "near_best": max(overlap(e.near, place.near) for e in examples),
             "far_best": max(overlap(e.far, place.far) for e in examples),
             "twin": twin,
+            "disputed": self.is_disputed(place),
             "same_file": path in self.paths,
             "touched": path in pull.diffs,
             "same_function": _outermost_function(node) in self.functions - {None},
@@ -150,8 +187,8 @@ class Evidence:
             "test": is_test(path),
             "other_package": pull.files.package_of(node.source) not in self.packages,
             "other_setting": bool(self.gained_modules - imported),
-            "owner_same": bool(place.owner) and place.owner in owners,
-            "owner_other": len(owners) == 1 and place.owner not in owners,
+            "owner_same": bool(place.owner) and any(map(place.has_owner_of, examples)),
+            "owner_other": len(owners) == 1 and not place.has_owner_of(examples[0]),
             "slot_other": len({e.slot for e in examples}) == 1 and place.slot != examples[0].slot,
             "class_same": any(place.receiver_classes & c for c in rk),
             "class_other": bool(place.receiver_classes) and any(rk) and not any(place.receiver_classes & c for c in rk),
@@ -173,4 +210,4 @@ def _outermost_function(node: Node) -> Node | None:
 
 
 def score(s: dict[str, float]) -> float:
-    return 1
+    return (s["near_have"] - 0.5 + s["done"]) * (s["left"] < 7)

@@ -45,6 +45,7 @@ class _Generaliser:
         self.edits = edits
         self.anchors = anchors
         self.holes: dict[tuple[tuple[int, ...], ...], Hole] = {}
+        self.literal = False
         self.wanted: set[tuple[tuple[int, ...], ...]] = set()
 
     def run(self) -> Templates | None:
@@ -115,10 +116,13 @@ class _Generaliser:
     def _before(self, column: Column) -> Term:
         key, first = self._key(column), column[0][0]
         is_carried = key in self.wanted
+        agrees = len(set(key)) == 1
+        if agrees and is_carried and self.edits[0].old == (first,) and first.end - first.start < 40:
+            self.literal = True  # the same code was wrapped each time, so that is what to look for
+        is_carried = is_carried and not self.literal
         if (reference := self._reference(column)) and not (is_carried and _is_operand(first)):
             return reference
         inner = self._inner(column)
-        agrees = len(set(key)) == 1
         if inner is None or (is_carried and not self._stays(first, agrees)):
             return self._hole(column)
         if first.role is Role.NAME and self._is_own_variable(column):

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
-from bot.engine.syntax import Node, Role, Source
+from bot.engine.syntax import SEQUENCES, Node, Role, Source
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -71,32 +71,33 @@ class Language(ABC):
 
     def children_of(self, parent: Node) -> list[Node]:
         children = []
-        raw = parent.raw
+        raw, source, layout = parent.raw, parent.source, self.layout
+        is_keyed, has_fields = parent.role is Role.KEYED, parent.role not in SEQUENCES
         for index, child in enumerate(raw.children):
             kind = child.type
-            if kind in self.layout or kind in _PUNCTUATION:
+            if kind in _PUNCTUATION or kind in layout or (is_keyed and not child.is_named):
                 continue
-            if parent.role is Role.KEYED and not child.is_named:
-                continue
-            node = self.node_of(child, parent.source)
-            node.field = raw.field_name_for_child(index)
+            node = self.node_of(child, kind, source)
+            if has_fields:
+                node.field = raw.field_name_for_child(index)
             children.append(node)
         return children
 
-    def node_of(self, raw: tree_sitter.Node, source: Source) -> Node:
+    def node_of(self, raw: tree_sitter.Node, kind: str, source: Source) -> Node:
         outer = raw
-        while raw.type in self.wrappers:
+        while kind in self.wrappers:
             inner = [c for c in raw.children if c.type not in self.layout and c.type not in "()"]
             if len(inner) != 1:
                 break
             raw = inner[0]
-        kind = self.same_kinds.get(raw.type, raw.type)
+            kind = raw.type
+        kind = self.same_kinds.get(kind, kind)
         role = self.roles.get(kind, Role.OTHER) if raw.is_named else Role.TOKEN
         node = Node(raw, kind, role, source)
-        node.outer_start, node.outer_end = outer.start_byte, outer.end_byte
+        if outer is not raw:
+            node.outer_start, node.outer_end = outer.start_byte, outer.end_byte
         if role in _LEAVES:
-            node.text = node.code.decode()
-            node.adopt([])
+            node.text = source.text[node.start : node.end].decode()
         return node
 
     # Scopes

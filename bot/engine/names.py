@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from bot.engine.language import Language, Symbol
@@ -9,6 +10,12 @@ from bot.engine.project import Project
 from bot.engine.syntax import Node, Role, Source
 
 _LONGEST_IMPORT_CHAIN = 8
+_COMPOUND_NAME = re.compile(r"[a-z0-9][A-Z_]|^[_#]")
+
+
+def is_distinctive(name: str) -> bool:
+    """Made of several words, and so unlikely to be a member of some library's class too."""
+    return len(name) > 5 and not name.endswith("__") and _COMPOUND_NAME.search(name) is not None
 
 
 def declarations_in(scope: Node, name: str) -> list[Node]:
@@ -66,6 +73,13 @@ def occurrences_of(declaration: Node) -> list[Node]:
     scope = scope_of(declaration)
     names = declaration.source.identifiers(declaration.text, scope)
     return [name for name in names if name.role is Role.NAME and scope_of(name) is scope]
+
+
+def is_unbound(name: Node) -> bool:
+    language = name.source.language
+    if name.role is not Role.NAME or language.is_import(name.statement) or language.imported_as(name):
+        return False
+    return not declarations_of(name) and symbol_of(name) is None
 
 
 def is_imported(name: Node) -> bool:

@@ -39,7 +39,9 @@ def is_test(path: str) -> bool:
 def is_marked_ignored(node: Node) -> bool:
     """Whether a comment on the statement, or just above it, says `superpattern: ignore`."""
     source, statement = node.source, node.statement
-    if not _IGNORE_MARK.search(source.text):
+    if "has ignore mark" not in source.facts:
+        source.facts["has ignore mark"] = b"superpattern:" in source.text.lower()
+    if not source.facts["has ignore mark"]:
         return False
     body = next((n for n in statement.walk(into_blocks=False) if n.role is Role.BLOCK and n.start > node.start), None)
     end = source.line_end(source.text.rfind(b":", 0, body.start) if body and source.starts_line(body.start) else body.start if body else statement.end)

@@ -12,6 +12,7 @@ from bot.engine.documents import Mention
 from bot.engine.edits import Edit
 from bot.engine.fixing import Fixed
 from bot.engine.patterns import Pattern, Placement, short_id
+from bot.engine.records import record_of
 from bot.engine.results import Change, Finding, Place
 from bot.engine.splices import Splice
 from bot.engine.suspects import Cause, Suspect
@@ -106,12 +107,15 @@ def change_of(cause: Cause) -> Change:
 def _of_pattern(pattern: Pattern) -> Change:
     count = len(pattern.edits)
     evidence = "made once here" if count == 1 else f"made {count} times here"
+    if pattern.known and not count:
+        sides = pattern.known.before, pattern.known.after
+        return Change(pattern.id, pattern.language.name, *sides, pattern.known.origin or "a known change", (), sides, pattern.known)
     if pattern.known:
         evidence += f"; {pattern.known.origin or 'a known change'}"
     places = sorted((_place_of_edit(edit) for edit in pattern.edits), key=lambda p: (p.path, p.start_line))
     before, after = _shown(min(pattern.edits, key=lambda each: each.size), pattern)
     template = (pattern.known.before, pattern.known.after) if pattern.known else pattern.template
-    return Change(pattern.id, pattern.language.name, before, after, evidence, tuple(places), template, pattern.known)
+    return Change(pattern.id, pattern.language.name, before, after, evidence, tuple(places), template, record_of(pattern, places))
 
 
 def _place_of_edit(edit: Edit) -> Place:

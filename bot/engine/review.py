@@ -9,7 +9,7 @@ from bot.engine import limits, report
 from bot.engine.definitions import upheavals
 from bot.engine.documents import mentions
 from bot.engine.fixing import fix_file
-from bot.engine.known import known_patterns
+from bot.engine.known import compile_record, known_patterns
 from bot.engine.language import Language
 from bot.engine.patterns import Pattern, repeated_patterns, single_patterns
 from bot.engine.project import Project
@@ -19,6 +19,7 @@ from bot.engine.settling import settle
 from bot.engine.snapshot import FileChange, Snapshot
 from bot.engine.suspects import Cause, Investigation, Suspect
 from bot.engine.syntax import Source
+from bot.engine.terms import Reference
 from rules_store.record import PatternRecord
 
 LAST = []
@@ -32,7 +33,8 @@ def review(
     options: Options,
 ) -> Review:
     """`known` is read only if the pull request edits code."""
-    languages = [each for each in languages if each.name in (options.languages or (each.name,))]
+    languages = _chosen(languages, options)
+    known = (record for record in known if record.id not in options.ignored)
     pull = PullRequest(Project(base, languages), Project(head, languages), changes, options)
     patterns = _patterns(pull, known)
     case = Investigation(pull, upheavals(pull))
@@ -43,6 +45,28 @@ def review(
     lone = [e for e in pull.edits if e not in explained and not explained.intersection(e.parts)]
     case.follow_copies(lone if len(lone) <= 12 else [])
     return _conclude(case, patterns, options)
+
+
+def scan(
+    head: Snapshot, languages: Sequence[Language], known: Iterable[PatternRecord], options: Options
+) -> Review:
+    """Every place in one tree where the known patterns are missing."""
+    project = Project(head, _chosen(languages, options))
+    by_name = {language.name: language for language in project.languages}
+    records = [each for each in known if each.language in by_name and each.id not in options.ignored]
+    project.expect_searches(word for record in records for word in record.words)
+    patterns = [
+        compile_record(record, by_name[record.language], project)
+        for record in records
+        if project.paths_holding(record.words, by_name[record.language])
+    ]
+    case = Investigation(PullRequest(project, project, (), options), ())
+    case.follow_patterns(patterns)
+    return _conclude(case, patterns, options)
+
+
+def _chosen(languages: Sequence[Language], options: Options) -> list[Language]:
+    return [each for each in languages if each.name in (options.languages or (each.name,))]
 
 
 def _patterns(pull: PullRequest, known: Iterable[PatternRecord]) -> list[Pattern]:
@@ -56,6 +80,7 @@ def _patterns(pull: PullRequest, known: Iterable[PatternRecord]) -> list[Pattern
         for edit in pull.edits
         if edit not in explained and not edit.parts and pull.gists[edit.gist] > 1 and any(edit.gist)
         for pattern in single_patterns(edit)[:1]
+        if isinstance(pattern.before[0], Reference)
     ]
     patterns = [*recognised, *repeated, *kin]
     if len(patterns) > limits.PATTERNS:

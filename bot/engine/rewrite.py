@@ -91,8 +91,9 @@ def _position(pattern: Pattern, holder: Node) -> int:
             raise NoSafeFixError("the examples do not show where the argument goes")
         return min(*indexes, len(items))
     titles = [title_of(item) for item in items]
-    for offset in (-1, 0):
-        for edit in edits:
+    edits = sorted(edits, key=lambda e: -len({title_of(n) for n in e.parent.children} & set(titles)))
+    for edit in edits:
+        for offset in (-1, 0):
             beside = edit.parent.children[max(edit.index + offset, 0) : edit.index + offset + 1]
             if beside and title_of(beside[0]) and title_of(beside[0]) in titles:
                 return titles.index(title_of(beside[0])) - offset

@@ -86,7 +86,7 @@ def _check_new_variables(pattern: Pattern, match: Match) -> None:
             scope = next(place.source.language.scopes_around(place.statement))
             taken = [n for n in place.source.identifiers(name, scope) if n.role is Role.NAME]
             is_parameter = node.enclosing(Role.PARAMETERS) is not None
-            if taken and not is_parameter and (not is_rename or names.lookup(name, place)):
+            if taken and not is_parameter and (not is_rename or (names.lookup(name, place) and names.is_declaration(place))):
                 raise NoSafeFixError("the variable that it adds is already in use")
         elif not names.declarations_of(node) and names.lookup(name, place):
             raise NoSafeFixError("a name that it needs is shadowed here")
@@ -141,6 +141,12 @@ def _is_ready(name: str, place: Node) -> bool:
 def missing_members(pattern: Pattern, match: Match) -> set[str]:
     """The members that the new code reads from an object whose class plainly lacks them."""
     missing = set()
+    place, top = match.nodes[0], (pattern.after or (None,))[0]
+    if isinstance(top, Reference) and place.is_first_in(Role.MEMBER) and place.parent:
+        found = names.resolve(top.symbol, pattern.language, place.source.project).declaration
+        is_closed = found and found.parent and found.field == "name" and found.parent.role is Role.OTHER
+        if is_closed and found and not found.source.identifiers(place.parent.last_name, found.parent):
+            missing.add(place.parent.last_name)
     old = {leaf.node.text for leaf in leaves_in(pattern.before)}
     for term in walk_terms(pattern.after or ()):
         if not (isinstance(term, Tree) and term.node.role is Role.MEMBER):
@@ -211,9 +217,8 @@ def reads_own_variable(pattern: Pattern, match: Match) -> bool:
             if node.role is Role.NAME and own.get(node.text, name) != name
         }
 
-    if len(pattern.before) < 2 or not pattern.examples:
-        return False
-    return bool(dependencies(match.holes).difference(*(dependencies(e.holes) for e in pattern.examples)))
+    found = dependencies(match.holes) if len(pattern.before) > 1 and pattern.examples else None
+    return bool(found and found.difference(*(dependencies(e.holes) for e in pattern.examples[:20])))
 
 
 def is_inside_replacement(pattern: Pattern, match: Match) -> bool:

@@ -9,8 +9,9 @@ from bot.engine import names
 from bot.engine.context import Context, shared
 from bot.engine.matching import Match, Matcher
 from bot.engine.patterns import Pattern, Placement
-from bot.engine.syntax import Node, Role, Source, words_in
-from bot.engine.terms import Reference, leaves_in, words_of
+from bot.engine.names import is_distinctive
+from bot.engine.syntax import DEFINITIONS, Node, Role, Source, words_in
+from bot.engine.terms import Reference, Tree, leaves_in, words_of
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Clues:
     """Where to look. A file must have all the words of one of the choices."""
 
     choices: tuple[tuple[str, ...], ...]  # the first word of each is where matching starts
+    is_telling: bool  # if not, the old form is everyday code, and only the edited files count
     in_match: bool  # whether that word is part of the match, or only in its statement
 
 
@@ -28,16 +30,29 @@ def clues_for(pattern: Pattern, examples: Sequence[Context] = ()) -> Clues:
     is_tied = pattern.placement is Placement.INTO or not own
     owners = {each.owner[-1] for each in examples if each.owner}
     if is_tied and all(each.owner for each in examples) and owners and all(map(str.isidentifier, owners)):
-        return Clues(tuple((owner, *own) for owner in sorted(owners)), in_match=False)
+        return Clues(tuple((owner, *own) for owner in sorted(owners)), True, in_match=False)
     if own:
-        return Clues((tuple(sorted(dict.fromkeys(own), key=len, reverse=True)),), in_match=True)
+        return Clues((tuple(sorted(dict.fromkeys(own), key=len, reverse=True)),), any(map(_is_telling, named)), in_match=True)
     facts = shared(each.near for each in examples) if examples else frozenset()
     texts = [text.removeprefix("word ") for tag, text in facts if tag == "word" or text.startswith("word ")]
     around = sorted({w.decode() for text in texts for w in words_in(text.encode())}, key=lambda w: (-len(w), w))
     if around:
-        return Clues((tuple(around[:1]),), in_match=False)
+        return Clues((tuple(around[:1]),), any(is_distinctive(word) for word in around[:1]), in_match=False)
     keywords = [word for leaf in leaves for word in words_of(leaf)]
-    return Clues((tuple(sorted(keywords, key=len, reverse=True)),) if keywords else (), in_match=True)
+    return Clues((tuple(sorted(keywords, key=len, reverse=True)),) if keywords else (), _is_idiom(pattern), in_match=True)
+
+
+def _is_telling(leaf: Reference | Tree) -> bool:
+    if isinstance(leaf, Reference) or leaf.is_global or leaf.node.role is Role.LABEL:
+        return True
+    text = leaf.node.text
+    return is_distinctive(text) or (leaf.node.kind == "text" and len(text) > 6) or leaf.node.is_first_in(Role.CALL)
+
+
+def _is_idiom(pattern: Pattern) -> bool:
+    """Made of keywords alone, but in a shape that is rare."""
+    is_definition = any(term.node.role in DEFINITIONS for term in pattern.before)
+    return not is_definition and len([t for t in leaves_in(pattern.before)]) > 1
 
 
 def matches_in(source: Source, pattern: Pattern, word: str, matcher: Matcher, *, in_match: bool) -> Iterator[Match]:

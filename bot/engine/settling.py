@@ -11,7 +11,7 @@ from bot.engine.rewrite import rewrite
 from bot.engine.spelling import NoSafeFixError
 from bot.engine.suspects import CERTAIN, Suspect
 from bot.engine.syntax import Node, Role
-from bot.engine.terms import holes_in
+from bot.engine.terms import holes_in, walk_terms
 
 Clear = Callable[[Suspect, str], None]
 
@@ -27,7 +27,7 @@ def settle(suspects: Sequence[Suspect], clear: Clear) -> list[Suspect]:
 
 
 def _find_fix(suspect: Suspect) -> None:
-    if suspect.pattern and suspect.match:
+    if suspect.pattern and suspect.match and not suspect.no_fix:
         try:
             suspect.rewrite = rewrite(suspect.pattern, suspect.match)
         except NoSafeFixError as cause:
@@ -123,8 +123,12 @@ def _has_its_companions(suspect: Suspect, suspects: Sequence[Suspect]) -> bool:
 
 def _distinct(suspects: list[Suspect]) -> list[Suspect]:
     def merit(each: Suspect) -> tuple[object, ...]:
-        parts = len(each.pattern.edits[0].parts) if each.pattern and len(each.pattern.edits) > 1 else 0
-        return each.rewrite is not None, parts, each.strength
+        pattern = each.pattern
+        is_repeated = pattern is not None and (len(pattern.edits) > 1 or pattern.known is not None)
+        size = len(list(walk_terms(pattern.before))) if pattern else 1
+        size += each.nodes[0].role is Role.MEMBER
+        is_whole = each.rewrite is not None
+        return is_whole, is_repeated, size if is_repeated or each.strength > CERTAIN else 0, each.strength
 
     kept: list[Suspect] = []
     by_statement: dict[Node, list[Suspect]] = {}

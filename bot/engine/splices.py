@@ -68,7 +68,7 @@ def _with_spare_blank_line(source: Source, lines: Splice) -> Splice:
     after = source.line_end(lines.end)
     blank_after = not source.text[lines.end : after].strip()
     before = source.text[source.line_start(max(lines.start - 1, 0)) : lines.start]
-    return Splice(lines.start, after) if blank_after and not before.strip() else lines
+    return Splice(lines.start, after) if blank_after and lines.start and not before.strip() else lines
 
 
 def insertion(parent: Node, index: int, code: bytes) -> Splice | None:

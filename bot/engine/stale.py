@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from bot.engine import classes, names
 from bot.engine.classes import Lineage
@@ -15,7 +16,6 @@ from bot.engine.pull_request import PullRequest
 from bot.engine.splices import Splice
 from bot.engine.syntax import Node, Role, Source
 
-_COMPOUND_NAME = re.compile(r"[a-z0-9][A-Z_]|^[_#]")
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,6 @@ class StaleUse:
     fix: Splice | None = None
 
 
-def is_distinctive(name: str) -> bool:
-    """Made of several words, and so unlikely to be a member of some library's class too."""
-    return len(name) > 5 and not name.endswith("__") and _COMPOUND_NAME.search(name) is not None
-
-
 def stale_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     if upheaval.old is None:
         yield from _of_module(upheaval, pull)
@@ -38,6 +33,8 @@ def stale_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
         yield from _of_signature(upheaval, pull)
     elif upheaval.fate is Fate.DEPRECATED:
         yield from _of_deprecated(upheaval, pull)
+    elif upheaval.fate is Fate.AWAITED:
+        yield from _of_awaited(upheaval)
     elif upheaval.owner:
         yield from _of_member(upheaval, pull)
     else:
@@ -60,7 +57,7 @@ def _use(upheaval: Upheaval, name: Node, verb: str = "uses") -> StaleUse:
         return StaleUse(upheaval, name, reason)
     is_hidden = language.is_private(new.text) and not language.is_private(upheaval.name)
     is_outside = name.source is not new.source
-    if is_hidden and is_outside:
+    if (is_hidden and is_outside) or new.text.endswith("__"):
         return StaleUse(upheaval, name, reason)
     if name.role is Role.LITERAL:
         at = name.start + name.code.rindex(upheaval.name.encode())
@@ -77,13 +74,6 @@ def _use(upheaval: Upheaval, name: Node, verb: str = "uses") -> StaleUse:
     return StaleUse(upheaval, name, reason, Splice(name.start, name.end, text) if text else None)
 
 
-def _is_unbound(name: Node) -> bool:
-    language = name.source.language
-    if name.role is not Role.NAME or language.is_import(name.statement) or language.imported_as(name):
-        return False
-    return not names.declarations_of(name) and names.symbol_of(name) is None
-
-
 def _of_variable(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     diff, name = upheaval.diff, upheaval.name
     if diff is None:
@@ -93,9 +83,29 @@ def _of_variable(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
         return
     if any(not language.locate(module, pull.head) for module in language.opened_modules(diff.new)):
         return
-    unbound = [node for node in diff.new.identifiers(name) if _is_unbound(node)]
-    if unbound and not any(map(_is_unbound, diff.old.identifiers(name))):
+    unbound = [node for node in diff.new.identifiers(name) if names.is_unbound(node)]
+    if unbound and not any(map(names.is_unbound, diff.old.identifiers(name))):
         yield from (_use(upheaval, node) for node in unbound)
+
+
+def _of_awaited(upheaval: Upheaval) -> Iterator[StaleUse]:
+    new = upheaval.new
+    assert new is not None
+    language = new.source.language
+    if language.opened_modules(new.source) or language.binds_names_unseen(new.source, new.text):
+        return
+    declaration = names.lookup(upheaval.name, new)[0]
+    if not _is_respelt(upheaval.name, new.text):
+        return  # it may be a global of the platform
+    is_shared = language.imported_as(declaration) or language.exported(new.source, upheaval.name)
+    for node in names.occurrences_of(declaration):
+        text = None if is_shared and not language.is_private(upheaval.name) else language.renamed(node, new.text)
+        fix = Splice(node.start, node.end, text) if text else None
+        yield StaleUse(upheaval, node, "its other uses now have a name that nothing declares", fix)
+
+
+def _is_respelt(old: str, new: str) -> bool:
+    return SequenceMatcher(None, old.lower(), new.lower()).ratio() > 0.6
 
 
 def _whole(name: Node) -> Node:
@@ -128,7 +138,7 @@ def _of_export(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
             earlier = pull.earlier.get(source.path) or pull.base.source(source.path)
             symbol = names.symbol_named(name, earlier.root) if earlier else None
             if symbol and names.resolve(symbol, language, pull.base).identity == before.identity:
-                yield from (_use(upheaval, n) for n in source.identifiers(name) if _is_unbound(n))
+                yield from (_use(upheaval, n) for n in source.identifiers(name) if names.is_unbound(n))
 
 
 def _of_module(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
@@ -188,7 +198,7 @@ def _of_member(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
                 yield _use(upheaval, node, "overrides")
     elif overrides:
         return
-    is_only_one = is_distinctive(name) and set(definitions) <= set(overrides)
+    is_only_one = names.is_distinctive(name) and set(definitions) <= set(overrides)
     for node in occurrences:
         if _whole(node) is node or node in overrides or (defines_member(node) and not is_renamed):
             continue

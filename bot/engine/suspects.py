@@ -11,6 +11,7 @@ from bot.engine.context import Context
 from bot.engine.definitions import Fate, Upheaval
 from bot.engine.edits import Edit
 from bot.engine.evidence import Evidence, score
+from bot.engine.generalise import is_bare
 from bot.engine.matching import Match
 from bot.engine.paths import is_marked_ignored
 from bot.engine.patterns import Pattern, Placement, single_patterns
@@ -19,6 +20,8 @@ from bot.engine.rewrite import Rewrite
 from bot.engine.search import clues_for, matches_around, matches_in
 from bot.engine.stale import StaleUse, stale_uses
 from bot.engine.syntax import Node, Role
+
+from bot.engine.terms import walk_terms
 
 Cause = Pattern | Upheaval
 CERTAIN = 100.0
@@ -52,15 +55,19 @@ class Investigation:
     def follow_patterns(self, patterns: Sequence[Pattern]) -> None:
         lost = {each.name for each in self.upheavals if each.fate is not Fate.RESHAPED}
         evidence = [Evidence(pattern, self.pull, lost) for pattern in patterns]
+        inside = {part for p in patterns if len(p.edits) > 1 for e in p.edits for part in e.parts}
+        for each in evidence:
+            each.is_part = not each.pattern.known and inside.issuperset(each.pattern.edits)
+        evidence = [e for e in evidence if not (e.is_part and e.pattern.placement is Placement.INSTEAD and is_bare(e.pattern.before))]
         clues = [clues_for(each.pattern, each.examples) for each in evidence]
-        self.pull.head.expect_searches(choice[0] for each in clues for choice in each.choices)
+        self.pull.head.expect_searches(choice[0] for each in clues if each.is_telling for choice in each.choices)
         for each, clue in zip(evidence, clues, strict=True):
             if not clue.choices:
                 self.cleared.append((each.pattern, None, "its old form could be any code"))
             found: dict[tuple[Node, ...], Match] = {}
             matcher = self.pull.matcher(by_spelling=each.pattern.is_respelling)
             for words in clue.choices:
-                paths = self.pull.head.paths_holding(words, each.pattern.language)
+                paths = self.pull.head.paths_holding(words, each.pattern.language) if clue.is_telling or each.pattern.known else sorted(each.paths)
                 for source in self.pull.head.sources(filter(self.pull.files.is_reviewed, paths)):
                     for match in matches_in(source, each.pattern, words[0], matcher, in_match=clue.in_match):
                         found.setdefault(match.nodes, match)
@@ -90,7 +97,8 @@ class Investigation:
             self.log.append((pattern, place.match.nodes, signals))
             strength = score(signals)
             if strength > 0:
-                self.suspects.append(Suspect(pattern, place.match.nodes, "alike", strength, place.match, signals=signals))
+                no_fix = "the examples differ on what to write" if evidence.is_disputed(place) else ""
+                self.suspects.append(Suspect(pattern, place.match.nodes, "alike", strength, place.match, no_fix=no_fix, signals=signals))
             else:
                 self.cleared.append((pattern, place.first, f"score {strength:.1f}"))
 
@@ -104,6 +112,7 @@ class Investigation:
         for pattern in patterns:
             for edit in pattern.edits:
                 patterns_of[edit].append(pattern)
+        roots: dict[str, list[Edit]] = {}
         seen: set[Node] = set()
         for upheaval in self.upheavals:
             for use in stale_uses(upheaval, self.pull):
@@ -111,6 +120,9 @@ class Investigation:
                     continue
                 seen.add(use.node)
                 edits = edits_by_word[_word_for(use)][:30]
+                if use.node.text not in roots:
+                    roots[use.node.text] = list(filter(None, (_root_of(e, use.node.text) for e in edits[:5])))
+                edits += roots[use.node.text]
                 for edit in edits:
                     patterns_of[edit] = patterns_of[edit] or single_patterns(edit)
                 models = list(dict.fromkeys(p for edit in edits for p in patterns_of[edit]))
@@ -121,7 +133,7 @@ class Investigation:
         plain = Suspect(use.upheaval, (use.node,), use.reason, CERTAIN, rewrite=Rewrite((use.fix,)) if use.fix else None)
         fitting = [(pattern, match) for pattern in models for match in self._matches_at(use, pattern)]
         if use.fix:
-            fitting = [(p, m) for p, m in fitting if p.edits[0].parts and len(p.edits) > 1]
+            fitting = [(p, m) for p, m in fitting if len(p.edits) > 1 and len(list(walk_terms(p.before))) > 1]
         found = [
             Suspect(pattern, match.nodes, use.reason, CERTAIN + 1 + len(pattern.edits), match)
             for pattern, match in fitting
@@ -145,7 +157,7 @@ class Investigation:
                 continue
             elif node.text not in pattern.edits[0].gist[0] and not pattern.is_respelling:
                 continue
-            if not vetoes.veto_of_place(pattern, match, self.pull) and not vetoes.veto_of_setting(place, examples, self.pull):
+            if not vetoes.veto_of_place(pattern, match, self.pull) and not vetoes.veto_of_setting(place, examples, self.pull, is_broken=True):
                 yield match
 
     def follow_copies(self, edits: Iterable[Edit]) -> None:
@@ -161,6 +173,19 @@ class Investigation:
                     signals = {**Evidence(pattern, self.pull, set()).signals(place), "copy": likeness}
                     self.log.append((pattern, match.nodes, signals))
                     self.suspects.append(Suspect(pattern, match.nodes, "its function is a near copy of the edited one", likeness, match, signals=signals))
+
+
+def _root_of(edit: Edit, name: str) -> Edit | None:
+    """From `mark.slow` to `pytest.mark.slow`, the edit of `mark` alone."""
+    if len(edit.old) != 1 or len(edit.new) != 1 or edit.old[0].leftmost.text != name:
+        return None
+    old, new = edit.old[0], edit.new[0]
+    while old.role is new.role is Role.MEMBER and old.last_name == new.last_name:
+        old, new = old.children[0], new.children[0]
+    if old.role is not Role.NAME or old is edit.old[0] or not (old.parent and new.parent):
+        return None
+    root = Edit((old,), (new,), old.parent, new.parent, 0, {})
+    return root if new.last_name == name else None
 
 
 def _words_about(edit: Edit) -> set[str]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 WORD = re.compile(rb"\w+")
 
 
-class Role(Enum):
+class Role(IntEnum):
     """What the engine knows about a kind of node, in any language."""
 
     NAME = auto()  # a variable, or anything else that scopes bind
@@ -88,15 +88,15 @@ class Node:
 
     @property
     def children(self) -> list[Node]:
-        if self._children is None:
-            self.adopt(self.source.language.children_of(self))
-        assert self._children is not None
-        return self._children
+        if self._children is not None:
+            return self._children
+        return self.adopt([] if self.text else self.source.language.children_of(self))
 
-    def adopt(self, children: list[Node]) -> None:
+    def adopt(self, children: list[Node]) -> list[Node]:
         for index, child in enumerate(children):
             child.parent, child.index = self, index
         self._children = children
+        return children
 
     @property
     def key(self) -> int:

@@ -43,8 +43,17 @@ def likeness(one: Node, other: Node) -> float:
     sizes = sorted(each.end - each.start for each in (one, other))
     if sizes[1] > _MOST_BYTES or sizes[1] > 2 * sizes[0]:
         return 0.0
-    ours, theirs = Counter(_spelling(one)), Counter(_spelling(other))
-    return 2 * (ours & theirs).total() / (ours.total() + theirs.total())
+    ours, theirs = _bag(one), _bag(other)
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+
+
+def _bag(function: Node) -> frozenset[tuple[str, int]]:
+    facts = function.source.facts
+    if (key := ("bag", function)) not in facts:
+        counts = Counter(_spelling(function))
+        facts[key] = frozenset((text, n) for text, count in counts.items() for n in range(count))
+    bag: frozenset[tuple[str, int]] = facts[key]
+    return bag
 
 
 def twin_matches(pattern: Pattern, pull: PullRequest) -> Iterator[tuple[Match, float]]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from bot.engine import safety
+from bot.engine import classes, safety
+from bot.engine.generalise import is_bare
 from bot.engine.alignment import title_of
 from bot.engine.context import Context
 from bot.engine.matching import Match, parameter_taking
@@ -12,7 +13,7 @@ from bot.engine.paths import is_marked_ignored
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.pull_request import PullRequest
 from bot.engine.syntax import Node, Role
-from bot.engine.terms import Hole
+from bot.engine.terms import Hole, walk_terms
 
 WRITTEN_HERE = "this pull request wrote it"
 
@@ -30,27 +31,50 @@ def veto_of_place(pattern: Pattern, match: Match, pull: PullRequest) -> str | No
     return None
 
 
-def veto_of_setting(place: Context, examples: Sequence[Context], pull: PullRequest) -> str | None:
+def veto_of_setting(place: Context, examples: Sequence[Context], pull: PullRequest, *, is_broken: bool = False) -> str | None:
     pattern = place.pattern
     if pull.wrote(place.match.nodes):
         return WRITTEN_HERE
-    if pattern.known:
-        return None
+    return None if pattern.known else veto_of_role(place, examples, is_broken=is_broken)
+
+
+def veto_of_role(place: Context, examples: Sequence[Context], *, is_broken: bool = False) -> str | None:
+    pattern = place.pattern
     if place.position not in {each.position for each in examples}:
         return "the same words have another role here"
     if changes_arguments(place):
         owners = {each.owner for each in examples}
         is_named = bool(title_of((pattern.edits[0].old or pattern.edits[0].new)[0]))
-        if place.owner not in owners and (len(owners) == 1 or not is_named):
+        if not any(map(place.has_owner_of, examples)) and (len(owners) == 1 or not is_named):
             return "the arguments go to something else"
         is_fixed_list = place.first.role is Role.ARGUMENTS and pattern.placement is Placement.INSTEAD
         if not is_named and not is_fixed_list and place.slot not in {each.slot for each in examples}:
             return "the call has other arguments than the examples had"
+    if is_bare(pattern.before) and pattern.placement is Placement.INSTEAD:
+        if not any(_stands_like(place, each) for each in examples):
+            return "it is not the same kind of value in the same position"
     theirs = [each.receiver_classes for each in examples]
-    if place.receiver and place.receiver_classes and all(theirs):
+    if not is_broken and place.receiver and place.receiver_classes and all(theirs) and not _is_inherited(place):
         if not any(place.receiver_classes & classes for classes in theirs) and frozenset.intersection(*theirs):
             return "it belongs to an unrelated class"
     return None
+
+
+def _stands_like(place: Context, example: Context) -> bool:
+    ours, theirs = place.first, example.first
+    assert ours.parent and theirs.parent
+    if (ours.parent.kind, ours.field, ours.index > 0) != (theirs.parent.kind, theirs.field, theirs.index > 0):
+        return False
+    return place.slot == example.slot and (place.has_owner_of(example) or ours.parent.role is Role.KEYED)
+
+
+def _is_inherited(place: Context) -> bool:
+    """Whether the member comes from a library's class, which may be anyone's ancestor."""
+    receiver = place.receiver
+    if receiver is None or receiver.role is not Role.SELF or receiver.parent is None:
+        return False
+    lineage = classes.lineage_of_value(receiver)
+    return lineage is not None and not lineage.is_complete and not lineage.member(receiver.parent.last_name)
 
 
 def changes_arguments(place: Context) -> bool:
@@ -84,6 +108,10 @@ def _has_new_form(pattern: Pattern, match: Match, pull: PullRequest) -> bool:
     if after[0].node.role is Role.KEYED and first.role is Role.KEYED:
         key = after[0].node.children[0].text
         if any(title_of(item) == key for item in first.siblings if item is not first):
+            return True
+    if pattern.known and first.role is Role.CALL:
+        old, new = ({title_of(t.node) for t in walk_terms(side) if t.node.role is Role.KEYED} for side in (pattern.before, after))
+        if after[0].node.role is Role.CALL and any(title_of(item) in new - old for item in first.children[-1].children):
             return True
     around = [n for n in first.ancestors() if n.parent][:4]
     starts = [n for each in (first, *around) for n in each.siblings[max(each.index - len(after) + 1, 0) : each.index + 1]]

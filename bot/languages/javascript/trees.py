@@ -71,8 +71,8 @@ class Trees(Language):
         dialect = _DIALECTS.get(posixpath.splitext(path)[1], "javascript")
         return _parser(dialect).parse(text).root_node
 
-    def node_of(self, raw: tree_sitter.Node, source: Source) -> Node:
-        node = super().node_of(raw, source)
+    def node_of(self, raw: tree_sitter.Node, kind: str, source: Source) -> Node:
+        node = super().node_of(raw, kind, source)
         if node.role is Role.LITERAL and node.kind == "string":
             node.kind, node.text = "text", f'"{node.text[1:-1]}"'
         elif node.kind == "jsx_text":

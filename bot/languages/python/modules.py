@@ -136,6 +136,14 @@ def _import_roots(path: str, project: Project) -> list[str]:
 
 
 def absolute(parts: Symbol, source: Source) -> Symbol:
+    facts = source.project.facts
+    if (key := ("absolute", parts, posixpath.dirname(source.path), source.path.endswith(f"{parts[0]}.py"))) not in facts:
+        facts[key] = _absolute(parts, source)
+    symbol: Symbol = facts[key]
+    return symbol
+
+
+def _absolute(parts: Symbol, source: Source) -> Symbol:
     snapshot = source.project.snapshot
     for root in _import_roots(source.path, source.project):
         stem = posixpath.join(root, parts[0])

@@ -53,8 +53,8 @@ class Trees(Language):
     def encoding_of(self, content: bytes) -> str:
         return tokenize.detect_encoding(io.BytesIO(content).readline)[0]
 
-    def node_of(self, raw: tree_sitter.Node, source: Source) -> Node:
-        node = super().node_of(raw, source)
+    def node_of(self, raw: tree_sitter.Node, kind: str, source: Source) -> Node:
+        node = super().node_of(raw, kind, source)
         if node.kind == "string":
             return _string(node)
         if node.text in ("self", "cls") and node.role is Role.NAME:
