@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 import pygit2
 
 from bot.cli import formats
-from bot.engine.results import Options, Review
+from bot.config.lookup import options_in
+from bot.engine.results import Review
 from bot.errors import UserError
 from bot.git import repository as git
-from bot.git.snapshots import WorkingSnapshot
+from bot.git.snapshots import TreeSnapshot, WorkingSnapshot
 from bot.pipeline import review_comparison
 
 EXIT_CLEAN, EXIT_FINDINGS = 0, 1
@@ -36,9 +38,11 @@ def run(arguments: Namespace) -> int:
     start = git.merge_base(repository, base, head)
     if arguments.head or repository.is_bare:
         comparison = git.compare_commits(repository, start, head)
+        options = options_in(TreeSnapshot(repository, base.tree))  # as the App: not the head's own
     else:
         comparison = git.compare_working_tree(repository, start)
-    review = review_comparison(comparison, options=Options(explain=arguments.explain))
+        options = options_in(comparison.head)
+    review = review_comparison(comparison, options=replace(options, explain=arguments.explain))
     if arguments.fix:
         write_fixes(repository, review)
     formats.WRITERS[arguments.format](review, repository)

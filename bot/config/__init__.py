@@ -1,0 +1,1 @@
+"""A repository's settings file, for the App and the command line."""

@@ -1,0 +1,88 @@
+"""What the settings file may say. `python -m bot.config.model` prints its JSON Schema."""
+
+from __future__ import annotations
+
+import json
+from typing import Annotated, Any, Literal
+
+from pathspec import GitIgnoreSpec
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic.json_schema import GenerateJsonSchema
+
+from bot.engine.results import Options
+from bot.spelling import nearest
+from rules_store.catalog import shipped_patterns
+
+
+def _as_in_gitignore(pattern: str) -> str:
+    try:
+        GitIgnoreSpec.from_lines([pattern])
+    except ValueError:
+        raise ValueError(f"{pattern!r} is not a pattern as in .gitignore") from None
+    return pattern
+
+
+def _in_the_catalog(entry: str) -> str:
+    entries = [record.id for record in shipped_patterns()]
+    if entry not in entries:
+        raise ValueError(
+            f"the catalog has no {entry!r}; the nearest is {nearest(entry, entries)!r}"
+        )
+    return entry
+
+
+PathPattern = Annotated[str, AfterValidator(_as_in_gitignore)]
+CatalogEntry = Annotated[str, AfterValidator(_in_the_catalog)]
+LanguageName = Literal["python", "javascript"]
+
+
+class RepositorySettings(BaseModel):
+    """The optional file .github/superpattern.yml."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=True, title="Superpattern settings"
+    )
+
+    include: tuple[PathPattern, ...] = ()
+    """Report only in these paths, written as in .gitignore. Empty means every path."""
+    exclude: tuple[PathPattern, ...] = ()
+    """Never report in these paths, written as in .gitignore."""
+    languages: tuple[LanguageName, ...] = ()
+    """Empty means all. javascript covers TypeScript."""
+    disable: tuple[CatalogEntry, ...] = ()
+    """Ids of catalog entries to turn off."""
+    review_drafts: bool = False
+    """Review draft pull requests."""
+    review_bots: bool = False
+    """Review pull requests that bots open."""
+    review_branch_merges: bool = False
+    """Review pull requests that come from the default branch or another long-lived one."""
+    long_lived_branches: tuple[str, ...] = (
+        *("main", "master", "trunk", "develop", "dev", "next", "staging", "production"),
+        *("stable", "stable/*", "release/*", "release-[0-9]*", "*.x"),
+    )
+    """Their names, with shell wildcards. The default branch always counts."""
+    check_only: bool = False
+    """Report in the check run alone, and comment only to answer a command."""
+    on_demand: bool = False
+    """Review a pull request only once someone asks with /superpattern review."""
+    max_places: Annotated[int, Field(ge=1, le=50)] | None = None
+    """The most places that a review lists for one change. Unset: all of up to 15, otherwise 5."""
+    fail_check: bool = False
+    """Fail the check run when there are findings."""
+
+    @property
+    def options(self) -> Options:
+        return Options(self.include, self.exclude, self.languages, frozenset(self.disable))
+
+    def covers(self, path: str) -> bool:
+        is_included = not self.include or GitIgnoreSpec.from_lines(self.include).match_file(path)
+        return is_included and not GitIgnoreSpec.from_lines(self.exclude).match_file(path)
+
+
+def json_schema() -> dict[str, Any]:
+    return {"$schema": GenerateJsonSchema.schema_dialect, **RepositorySettings.model_json_schema()}
+
+
+if __name__ == "__main__":
+    print(json.dumps(json_schema(), indent=2))

@@ -1,0 +1,123 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import get_args
+
+import jsonschema
+import pytest
+import yaml
+
+from bot.cli.main import main
+from bot.config.model import LanguageName, RepositorySettings, json_schema
+from bot.config.parsing import parse_settings
+from bot.errors import UserError
+from bot.languages import all_languages
+from tests.service.scenario import BASE, CHANGE
+
+DOCS = Path(__file__).parents[2] / "docs"
+PATH = ".github/superpattern.yml"
+TEXT = "exclude:\n  - café/\n  - 2024\nfail_check: yes\nmax_places: 3\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEXT.encode(),
+        TEXT.encode("utf-8-sig"),
+        TEXT.encode("utf-16"),
+        TEXT.replace("\n", "\r\n").encode(),
+        f"---\n# Ours.\n{TEXT}include:\n".encode(),
+    ],
+)
+def test_the_file_is_read_as_people_save_it(content):
+    expected = RepositorySettings(exclude=("café/", "2024"), fail_check=True, max_places=3)
+    assert parse_settings({PATH: content}) == expected
+
+
+@pytest.mark.parametrize("content", [None, b"", b"\xef\xbb\xbf", b"# Nothing yet.\r\n", b"---\n"])
+def test_an_empty_file_gives_the_defaults(content):
+    assert parse_settings({PATH: content}) == RepositorySettings()
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (b"\r\nexlude: [a]", ":2: unknown key 'exlude'; the nearest is 'exclude'"),
+        (b"fail-check: true", ":1: unknown key 'fail-check'; the nearest is 'fail_check'"),
+        (b"exclude: [a]\nexclude: [b]", ":2: exclude is set twice"),
+        (b"exclude: docs/", ":1: exclude: must be a list"),
+        (b"exclude:\n- a\n- *.py", "put quotes around a pattern that starts with *"),
+        (b"exclude:\n- !keep.py", ":2: put quotes around a pattern that starts with !"),
+        (b"exclude: ['!']", ":1: exclude: '!' is not a pattern as in .gitignore"),
+        (b"languages:\n- python\n- ruby", ":3: languages: must be 'python' or 'javascript'"),
+        (b"disable: [loging-warn]", "the nearest is 'logging-warn'"),
+        (b"on_demand: maybe", ":1: on_demand: must be true or false"),
+        (b"max_places: 0", ":1: max_places: must be greater than or equal to 1"),
+        (b"exclude:\n\t- a", ":2: not valid YAML"),
+        (b"- exclude", ":1: expected lines of the form 'key: value'"),
+        (b"\n# caf\xe9\n", ":2: invalid continuation byte; save the file as UTF-8"),
+        (b"include: &a [x, x]\nexclude: [*a, *a]", "nothing nested"),
+        (b"[" * 1000, ":1: nested too deeply"),
+        (b"#" * 70_000, " is over 64 KB"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_mistake_names_its_line_and_cause(content, complaint):
+    with pytest.raises(UserError, match=f"^{PATH}.*{re.escape(complaint)}"):
+        parse_settings({PATH: content})
+
+
+def test_two_files_are_a_mistake():
+    with pytest.raises(UserError, match="both exist"):
+        parse_settings({PATH: b"", ".github/superpattern.yaml": b""})
+
+
+def test_every_language_can_be_named():
+    assert set(get_args(LanguageName)) == {language.name for language in all_languages()}
+
+
+def test_the_published_schema_and_the_manual_agree_with_the_code():
+    schema = json.loads((DOCS / "superpattern.schema.json").read_text())
+    assert schema == json_schema(), "run: python -m bot.config.model"
+    manual = (DOCS / "settings.md").read_text()
+    assert re.findall(r"(?m)^\| `(\w+)`", manual) == list(RepositorySettings.model_fields)
+    example = re.search(r"(?s)```yaml\n(.*?)```", manual)[1]
+    jsonschema.validate(yaml.safe_load(example), schema)
+    assert parse_settings({PATH: example.encode()}).exclude
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({"exlude": []}, schema)
+
+
+class TestOnTheCommandLine:
+    @pytest.fixture
+    def clone(self, hosted, tmp_path):
+        base = hosted.commit({**BASE, ".github/superpattern.yaml": "exclude: [reports.py]"})
+        hosted.set_branch("main", base)
+        own_rules = {".github/superpattern.yaml": "exclude: [jobs.py]"}
+        hosted.set_branch("work", hosted.commit(CHANGE | own_rules, base))
+        subprocess.run(
+            ["git", "clone", "-qb", "work", hosted.directory, tmp_path / "c"], check=True
+        )
+        return tmp_path / "c"
+
+    @pytest.mark.parametrize(
+        ("arguments", "path"), [([], "reports.py"), (["--head", "HEAD"], "jobs.py")]
+    )
+    def test_the_working_trees_file_counts_but_a_commits_own_does_not(
+        self, clone, capsys, arguments, path
+    ):
+        assert main(["check", "--repo", str(clone), "--format", "json", *arguments]) == 1
+        assert [each["path"] for each in json.loads(capsys.readouterr().out)["findings"]] == [path]
+
+    def test_a_mistake_stops_the_check(self, clone, capsys):
+        (clone / ".github/superpattern.yaml").write_text("exlude: []")
+        assert main(["check", "--repo", str(clone)]) == 2
+        assert ".github/superpattern.yaml:1: unknown key" in capsys.readouterr().err
+
+    def test_without_a_file_its_parser_is_not_loaded(self, clone):
+        (clone / ".github/superpattern.yaml").unlink()
+        script = "import sys, bot.cli.main as m; m.main(['check']); print(*sys.modules)"
+        loaded = subprocess.check_output([sys.executable, "-c", script], cwd=clone, text=True)
+        assert not {"pydantic", "bot.config.parsing"} & set(loaded.split())
