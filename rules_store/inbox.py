@@ -3,17 +3,31 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass
+from typing import Literal
 
 from rules_store.storage import Storage
 from rules_store.versioned import stamped, unstamped
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _COLLECTION = "inbox"
 
 
 @dataclass(frozen=True)
+class Request:
+    """What someone asked for, kept as it was sent: a later edit of the comment is no command."""
+
+    id: str  # the same when the event is delivered again
+    sender: str
+    source: Literal["conversation", "thread", "check"]
+    text: str  # only the lines that may be commands
+    comment_id: int = 0
+    thread_id: int = 0  # the id of the thread's first comment
+    commit: str = ""  # of a re-run check suite, which names no pull request
+
+
+@dataclass(frozen=True)
 class Delivery:
-    """Only ids: an event is a hint, and its job reads the facts from GitHub."""
+    """An event is a hint: its job reads the facts from GitHub."""
 
     guid: str
     job: str
@@ -22,6 +36,8 @@ class Delivery:
     pull_number: int
     due: float  # seconds since the epoch
     attempts: int = 0
+    lane: str = ""  # a pull request runs one job at a time in each lane
+    request: Request | None = None
 
 
 class Inbox:
@@ -52,4 +68,6 @@ def _text(delivery: Delivery) -> str:
 
 
 def _delivery(text: str) -> Delivery:
-    return Delivery(**unstamped(text, FORMAT_VERSION, "a delivery in the inbox"))
+    fields = unstamped(text, FORMAT_VERSION, "a delivery in the inbox")
+    request = fields.pop("request", None)
+    return Delivery(**fields, request=request and Request(**request))
