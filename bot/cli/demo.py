@@ -21,9 +21,12 @@ from bot.github.markdown import visible
 from bot.github.review_text import counted
 from bot.sandbox import sample
 from bot.sandbox.hosting import DEFAULT_BRANCH, HostedPull, HostedRepository
-from bot.sandbox.installation import installed, settings_for
+from bot.sandbox.installation import Installation, installed, settings_for
 from bot.sandbox.stand_in import StandIn
 from bot.service.logs import configure_logs
+
+_MAINTAINER = "maintainer"
+_FIX = "/superpattern fix"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +61,21 @@ async def _demo(directory: Path, arguments: argparse.Namespace, console: Console
         console.print(f"Superpattern is installed on a stand-in for GitHub at {github.site.url}.")
         console.print(f"Opening a pull request that changes {changed}, with a signed webhook.\n")
         await installation.announce(repository, pull, "opened")
-    _show(repository, pull, console)
+        _show_review(repository, pull, console)
+        if pull.reviews and repository.check_runs[-1]["actions"]:
+            await _ask_for_the_fix(installation, repository, pull, console)
+
+
+async def _ask_for_the_fix(
+    installation: Installation, repository: HostedRepository, pull: HostedPull, console: Console
+) -> None:
+    console.print(f"\nA maintainer comments: {_FIX}\n")
+    repository.permissions[_MAINTAINER] = "write"
+    await installation.comment(repository, pull, _MAINTAINER, _FIX)
+    console.print(_panel("Answer", pull.conversation[-1]["body"]))
+    console.print(_panel("The review, edited", pull.reviews[0]["body"]))
+    console.print(f"{counted(len(pull.resolved_threads), 'thread')} resolved.")
+    _show_check_run(repository, console)
 
 
 def _sample_pull(repository: HostedRepository) -> HostedPull:
@@ -77,7 +94,7 @@ def _local_pull(repository: HostedRepository, path: Path, base: str, head: str) 
     return repository.open_pull(str(head_commit.id))
 
 
-def _show(repository: HostedRepository, pull: HostedPull, console: Console) -> None:
+def _show_review(repository: HostedRepository, pull: HostedPull, console: Console) -> None:
     if not pull.reviews:
         console.print("No review was posted: nothing was found.")
     for review in pull.reviews:
@@ -85,9 +102,15 @@ def _show(repository: HostedRepository, pull: HostedPull, console: Console) -> N
     for comment in pull.comments:
         title = f"Suggestion on {comment['path']}:{comment['line']}"
         console.print(_panel(title, comment["body"]))
-    for run in repository.check_runs:
-        annotations = counted(len(run["output"]["annotations"]), "annotation")
-        console.print(f"Check run ({run['conclusion']}): {run['output']['title']}; {annotations}.")
+    _show_check_run(repository, console)
+
+
+def _show_check_run(repository: HostedRepository, console: Console) -> None:
+    if not repository.check_runs:
+        return
+    run = repository.check_runs[-1]
+    annotations = counted(len(run["output"]["annotations"]), "annotation")
+    console.print(f"Check run ({run['conclusion']}): {run['output']['title']}; {annotations}.")
 
 
 def _panel(title: str, body: str) -> Panel:

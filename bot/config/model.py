@@ -44,9 +44,9 @@ class RepositorySettings(BaseModel):
     )
 
     include: tuple[PathPattern, ...] = ()
-    """Report only in these paths, written as in .gitignore. Empty means every path."""
+    """Review only these paths, written as in .gitignore. Empty means every path."""
     exclude: tuple[PathPattern, ...] = ()
-    """Never report in these paths, written as in .gitignore."""
+    """Never review these paths, written as in .gitignore."""
     languages: tuple[LanguageName, ...] = ()
     """Empty means all. javascript covers TypeScript."""
     disable: tuple[CatalogEntry, ...] = ()

@@ -38,13 +38,21 @@ class Annotation:
 
 
 @dataclass(frozen=True)
+class Button:
+    label: str
+    description: str
+    identifier: str  # the command that it stands for
+
+
+@dataclass(frozen=True)
 class CreateCheckRun:
     head_sha: str
     external_id: str
-    conclusion: Literal["success", "neutral"]
+    conclusion: Literal["success", "neutral", "failure", "skipped"]
     title: str
     summary: str
-    annotations: tuple[Annotation, ...]
+    annotations: tuple[Annotation, ...] = ()
+    buttons: tuple[Button, ...] = ()
 
 
 Action = CreateReview | EditReview | CreateCheckRun

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from http import HTTPStatus
+from typing import Any
 
 import gidgethub
 import gidgethub.aiohttp
@@ -13,10 +15,47 @@ API_VERSION = "2022-11-28"
 USER_AGENT = "superpattern"
 SECONDS_BETWEEN_WRITES = 1.0
 _LEAST_RATE_LIMIT_WAIT = 60.0
+_REFUSALS = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.UNPROCESSABLE_ENTITY)
+
+
+class Refused(Exception):
+    """GitHub will not do this, and trying again would not help."""
+
+
+@contextmanager
+def raising_refusals() -> Iterator[None]:
+    """Tells a lasting "no" from a rate limit, which GitHub also answers with 403."""
+    try:
+        yield
+    except gidgethub.BadRequest as error:
+        is_rate_limit = "retry-after" in (error.headers or {}) or "rate limit" in str(error).lower()
+        if is_rate_limit or error.status_code not in _REFUSALS:
+            raise
+        raise Refused(str(error)) from error
 
 
 class Api(gidgethub.aiohttp.GitHubAPI):
     _next_write_at = 0.0
+
+    async def find(self, url: str, variables: dict[str, Any]) -> Any:
+        """None if there is no such thing."""
+        try:
+            return await self.getitem(url, variables)
+        except gidgethub.BadRequest as error:
+            if error.status_code != HTTPStatus.NOT_FOUND:
+                raise
+            return None
+
+    async def run_graphql(self, query: str, **variables: Any) -> Any:
+        """gidgethub's `graphql` ignores the base URL, and raises other errors than REST calls."""
+        endpoint = self.base_url.rstrip("/").removesuffix("/v3") + "/graphql"
+        with raising_refusals():
+            answer = await self.post(endpoint, data={"query": query, "variables": variables})
+        for error in answer.get("errors", ()):
+            if error.get("type") == "RATE_LIMITED":
+                raise gidgethub.BadRequest(HTTPStatus.TOO_MANY_REQUESTS, error["message"])
+            raise Refused(error["message"])
+        return answer["data"]
 
     async def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import aiohttp
+from cachetools import TTLCache
 
 from bot.github.api import USER_AGENT, Api
 from bot.github.client import AppIdentity, RepositoryClient
 from bot.github.facts import Repository
+
+PERMISSION_CACHE_SECONDS = 60
 
 
 class GitHubApp:
@@ -18,6 +21,7 @@ class GitHubApp:
             session, USER_AGENT, app_id=str(app_id), private_key=private_key, base_url=api_url
         )
         self._identity: AppIdentity | None = None
+        self._may_write: TTLCache[tuple[int, str], bool] = TTLCache(1000, PERMISSION_CACHE_SECONDS)
 
     async def client_for(self, installation_id: int, repository_id: int) -> RepositoryClient:
         """With a new token for that one repository. It lasts an hour, longer than any job."""
@@ -32,16 +36,17 @@ class GitHubApp:
         [found] = (await api.getitem("/installation/repositories"))["repositories"]
         repository = Repository(
             id=found["id"],
+            node_id=found["node_id"],
             owner=found["owner"]["login"],
             name=found["name"],
             default_branch=found["default_branch"],
             html_url=found["html_url"],
             clone_url=found["clone_url"],
         )
-        return RepositoryClient(api, token, repository, await self.identity())
+        return RepositoryClient(api, token, repository, await self.identity(), self._may_write)
 
     async def identity(self) -> AppIdentity:
         if self._identity is None:
             app = await self._api.getitem("/app")
-            self._identity = AppIdentity(app["id"], f"{app['slug']}[bot]")
+            self._identity = AppIdentity(app["id"], app["slug"])
         return self._identity

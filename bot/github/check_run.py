@@ -6,27 +6,64 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from bot.engine.results import Finding, Review
-from bot.github.actions import Annotation, CreateCheckRun
-from bot.github.facts import PullCommits
-from bot.github.markdown import clipped, paragraphs, visible
+from bot.github.actions import Annotation, Button, CreateCheckRun
+from bot.github.facts import PullCommits, PullRequest, check_id
+from bot.github.markdown import clipped, fenced, paragraphs, visible
 from bot.github.review_text import ListLength, diff_lines, gaps_note, headline, review_body
 
 # One request takes 50. More would be appended by further requests, which a retry would repeat.
 MOST_ANNOTATIONS = 50
 _IN_DETAIL = ListLength(all_up_to=50, otherwise=50)
+BUTTONS = (
+    Button("Fix", "Commit the fixes to this branch", "fix"),
+    Button("Follow up", "Fix in a new pull request after merging", "follow-up"),
+)
 
 
 def check_run_for(
-    review: Review, commits: PullCommits, annotated: Sequence[Finding]
+    review: Review, commits: PullCommits, annotated: Sequence[Finding], findings_fail: bool
 ) -> CreateCheckRun:
     summary = review_body(review, commits.blob_url, length=_IN_DETAIL)
+    fails = findings_fail and bool(review.findings)
+    is_clean = not (review.findings or review.limits_hit)
     return CreateCheckRun(
         head_sha=commits.head,
         external_id=commits.check_id,
-        conclusion="neutral" if review.findings or review.limits_hit else "success",
+        conclusion="failure" if fails else "success" if is_clean else "neutral",
         title=headline(review).removesuffix("."),
         summary=summary or paragraphs("No repeated change is left unfinished.", gaps_note(review)),
-        annotations=tuple(map(_annotation, _in_turns(annotated)[:MOST_ANNOTATIONS])),
+        annotations=tuple(
+            _annotation(finding, fails) for finding in _in_turns(annotated)[:MOST_ANNOTATIONS]
+        ),
+        buttons=BUTTONS if review.fixed_files else (),
+    )
+
+
+def mistake_check_run(pull: PullRequest, mistake: str) -> CreateCheckRun:
+    """Neutral, since a failure would also block the pull request that mends the file."""
+    return CreateCheckRun(
+        pull.head,
+        check_id(pull.number, "mistake"),
+        "neutral",
+        "Not reviewed: the settings file has a mistake",
+        mistake_text(mistake),
+    )
+
+
+def mistake_text(mistake: str) -> str:
+    return paragraphs(
+        "Please mend the settings file on the default branch:",
+        fenced(clipped(visible(mistake), 1000), "text"),
+    )
+
+
+def skipped_check_run(pull: PullRequest, reason: str) -> CreateCheckRun:
+    return CreateCheckRun(
+        pull.head,
+        check_id(pull.number, "skipped"),
+        "skipped",
+        f"Not reviewed: {reason}",
+        "Comment `/superpattern review` to have it reviewed.",
     )
 
 
@@ -38,7 +75,7 @@ def _in_turns(findings: Sequence[Finding]) -> list[Finding]:
     return [finding for turn in zip_longest(*by_pattern.values()) for finding in turn if finding]
 
 
-def _annotation(finding: Finding) -> Annotation:
+def _annotation(finding: Finding, fails: bool) -> Annotation:
     place = finding.place
     fix = "" if finding.fixed_code is None else diff_lines(finding.code, finding.fixed_code)
     return Annotation(
@@ -48,4 +85,5 @@ def _annotation(finding: Finding) -> Annotation:
         title="The same change may be missing here",
         # GitHub shows an annotation as plain text.
         message=paragraphs(f"Why: {clipped(visible(finding.reason), 1000)}.", fix),
+        annotation_level="failure" if fails else "notice",
     )

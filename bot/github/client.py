@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import base64
+from collections.abc import MutableMapping
 from dataclasses import asdict, dataclass, replace
 from http import HTTPStatus
 from typing import Any, assert_never
@@ -9,8 +11,11 @@ from typing import Any, assert_never
 import gidgethub
 import structlog
 
+from bot.errors import UserError
 from bot.github.actions import Action, CreateCheckRun, CreateReview, EditReview, Suggestion
 from bot.github.api import Api
+from bot.github.branches import Branches
+from bot.github.conversation import Conversation
 from bot.github.facts import Posted, PostedReview, PullCommits, PullRequest, Repository
 
 CHECK_NAME = "Superpattern"
@@ -21,16 +26,50 @@ log = structlog.get_logger()
 @dataclass(frozen=True)
 class AppIdentity:
     id: int
-    login: str
+    slug: str
+
+    @property
+    def login(self) -> str:
+        return f"{self.slug}[bot]"
 
 
 class RepositoryClient:
-    def __init__(self, api: Api, token: str, repository: Repository, app: AppIdentity) -> None:
+    def __init__(
+        self,
+        api: Api,
+        token: str,
+        repository: Repository,
+        app: AppIdentity,
+        permission_cache: MutableMapping[tuple[int, str], bool],
+    ) -> None:
         self.repository = repository
         self.token = token
+        self.app = app
+        self.branches = Branches(api, repository)
         self._api = api
-        self._app = app
-        self._root = f"/repos/{repository.owner}/{repository.name}"
+        self._permission_cache = permission_cache
+        self._root = repository.api_path
+
+    def conversation(self, pull_number: int) -> Conversation:
+        return Conversation(self._api, self.repository, pull_number, self.app.login)
+
+    async def may_write(self, login: str) -> bool:
+        key = (self.repository.id, login)
+        if (allowed := self._permission_cache.get(key)) is None:
+            url = self._root + "/collaborators/{login}/permission"
+            found = await self._api.find(url, {"login": login})
+            # On a public repository everyone has `read`.
+            allowed = found is not None and found["permission"] in ("admin", "write")
+            self._permission_cache[key] = allowed
+        return allowed
+
+    async def file_on_default_branch(self, path: str) -> bytes | None:
+        found = await self._api.find(self._root + "/contents{/path*}", {"path": path.split("/")})
+        if not isinstance(found, dict) or found["type"] != "file":
+            return None
+        if found["encoding"] != "base64":
+            raise UserError(f"{path} is over 1 MB")
+        return base64.b64decode(found["content"])
 
     async def pull_request(self, number: int) -> PullRequest:
         pull = await self._api.getitem(f"{self._root}/pulls/{number}")
@@ -40,16 +79,31 @@ class RepositoryClient:
             is_draft=pull.get("draft", False),
             base_branch=pull["base"]["ref"],
             head=pull["head"]["sha"],
+            head_branch=pull["head"]["ref"],
+            is_from_fork=(pull["head"]["repo"] or {}).get("id") != self.repository.id,
+            author=pull["user"]["login"],
+            author_is_bot=pull["user"]["type"] == "Bot",
+            # Before the merge, this field names a trial merge.
+            merge_commit=pull["merge_commit_sha"] if pull["merged"] else None,
+            stale_base=pull["base"]["sha"],
         )
 
     async def commits_of(self, pull: PullRequest) -> PullCommits:
-        """Against the base branch's tip: the pull request's own `base.sha` can be stale."""
         compared = await self._api.getitem(
             self._root + "/compare/{base}...{head}?per_page=1",
-            {"base": pull.base_branch, "head": pull.head},
+            {"base": await self._base_of(pull), "head": pull.head},
         )
         merge_base = compared["merge_base_commit"]["sha"]
         return PullCommits(self.repository.html_url, pull.number, merge_base, pull.head)
+
+    async def _base_of(self, pull: PullRequest) -> str:
+        """The base branch's tip; or once that holds the pull request, a commit from before."""
+        if pull.merge_commit is None:
+            return pull.base_branch
+        if pull.merge_commit == pull.head:  # a fast-forward leaves no other trace of the base
+            return pull.stale_base
+        merge = await self._api.getitem(f"{self._root}/git/commits/{pull.merge_commit}")
+        return str(merge["parents"][0]["sha"])
 
     async def patches(self, number: int) -> dict[str, str]:
         """By path. Binary and very large files have none."""
@@ -59,18 +113,21 @@ class RepositoryClient:
     async def posted(self, commits: PullCommits) -> Posted:
         """Only the App's own: anyone can copy a marker into a review of theirs."""
         reviews = [
-            PostedReview(review["id"], review["html_url"], review["body"])
+            PostedReview(review["id"], review["html_url"], review["body"], review["node_id"])
             async for review in self._api.getiter(
                 f"{self._root}/pulls/{commits.pull_number}/reviews?per_page=100"
             )
-            if review["user"] and review["user"]["login"] == self._app.login
+            if review["user"] and review["user"]["login"] == self.app.login
         ]
+        return Posted(tuple(reviews), await self.check_ids(commits.head))
+
+    async def check_ids(self, commit: str) -> frozenset[str]:
         check_runs = self._api.getiter(
-            f"{self._root}/commits/{commits.head}/check-runs"
-            f"?check_name={CHECK_NAME}&app_id={self._app.id}&filter=all&per_page=100",
+            f"{self._root}/commits/{commit}/check-runs"
+            f"?check_name={CHECK_NAME}&app_id={self.app.id}&filter=all&per_page=100",
             iterable_key="check_runs",
         )
-        return Posted(tuple(reviews), frozenset([run["external_id"] async for run in check_runs]))
+        return frozenset([run["external_id"] async for run in check_runs])
 
     async def perform(self, pull_number: int, action: Action) -> None:
         reviews_url = f"{self._root}/pulls/{pull_number}/reviews"
@@ -119,6 +176,7 @@ def _check_run_data(run: CreateCheckRun) -> dict[str, Any]:
         "head_sha": run.head_sha,
         "external_id": run.external_id,
         "conclusion": run.conclusion,
+        "actions": [asdict(button) for button in run.buttons],
         "output": {
             "title": run.title,
             "summary": run.summary,

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
 class Repository:
     id: int
+    node_id: str
     owner: str
     name: str
     default_branch: str
     html_url: str
     clone_url: str
+
+    @property
+    def api_path(self) -> str:
+        return f"/repos/{self.owner}/{self.name}"
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,35 @@ class PullRequest:
     is_draft: bool
     base_branch: str
     head: str
+    head_branch: str
+    is_from_fork: bool
+    author: str
+    author_is_bot: bool
+    merge_commit: str | None  # None until it is merged
+    stale_base: str = field(compare=False)  # `base.sha`, which moves with no event
+
+
+@dataclass(frozen=True)
+class Branch:
+    tip: str
+    is_protected: bool
+
+
+@dataclass(frozen=True)
+class OwnComment:
+    """One of the App's, in the conversation or in a thread."""
+
+    id: int
+    node_id: str
+    body: str
+
+
+@dataclass(frozen=True)
+class Thread:
+    node_id: str
+    first_comment_node_id: str
+    is_resolved: bool
+    has_replies: bool
 
 
 @dataclass(frozen=True)
@@ -29,6 +63,7 @@ class PostedReview:
     id: int
     html_url: str
     body: str
+    node_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,8 +81,17 @@ class PullCommits:
 
     @property
     def check_id(self) -> str:
-        """Starts with the number because a fork's check run events name no pull request."""
-        return f"{self.pull_number}:{self.merge_base}"
+        return check_id(self.pull_number, self.merge_base)
+
+
+def check_id(pull_number: int, subject: str) -> str:
+    """Starts with the number because a fork's check run events name no pull request."""
+    return f"{pull_number}:{subject}"
+
+
+def pull_number_in(external_id: str) -> int | None:
+    number, colon, _ = external_id.partition(":")
+    return int(number) if colon and number.isdecimal() else None
 
 
 @dataclass(frozen=True)

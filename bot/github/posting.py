@@ -6,7 +6,8 @@ notifies nobody, and only findings that no review has named get a short new one,
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 
 from bot.engine.results import Finding, Review
 from bot.github.actions import Action, CreateReview, EditReview, Suggestion
@@ -15,8 +16,11 @@ from bot.github.facts import Posted, PostedReview, PullCommits
 from bot.github.hunks import lies_in_a_hunk
 from bot.github.ledger import Ledger, ReportedPlace
 from bot.github.markdown import paragraphs, size_of
+from bot.github.markers import Marker
 from bot.github.review_text import (
+    AT_A_GLANCE,
     MOST_BODY_BYTES,
+    ListLength,
     addition_body,
     gaps_note,
     review_body,
@@ -24,6 +28,20 @@ from bot.github.review_text import (
 )
 
 MOST_SUGGESTIONS = 10  # each opens a thread, which a branch rule may require someone to resolve
+_FINDING_MARKER = Marker("superpattern-finding", version=1)  # ties a thread to its finding
+
+
+@dataclass(frozen=True)
+class Policy:
+    """What the repository's settings and its people's commands ask of a review."""
+
+    check_only: bool = False
+    findings_fail: bool = False
+    length: ListLength = AT_A_GLANCE
+    hides: Callable[[ReportedPlace], bool] = lambda _: False  # ignored or excluded since
+
+
+_DEFAULT_POLICY = Policy()
 
 
 def is_up_to_date(commits: PullCommits, posted: Posted) -> bool:
@@ -35,33 +53,45 @@ def is_up_to_date(commits: PullCommits, posted: Posted) -> bool:
 
 
 def plan_posts(
-    review: Review, commits: PullCommits, posted: Posted, patches: Mapping[str, str]
+    review: Review,
+    commits: PullCommits,
+    posted: Posted,
+    patches: Mapping[str, str],
+    policy: Policy = _DEFAULT_POLICY,
 ) -> list[Action]:
     """In order. Stopping after any action and planning again repeats nothing."""
-    suggestions = _suggestions(review.findings, patches)
+    suggestions = {} if policy.check_only else _suggestions(review.findings, patches)
     actions: list[Action] = []
     if _ledgers(posted):
-        actions += _updates(review, commits, posted, suggestions)
-    elif review.findings:
-        body = _summary_body(review, commits, earlier=[], complete=True)
+        actions += _updates(review, commits, posted, suggestions, policy)
+    elif review.findings and not policy.check_only:
+        body = _summary_body(review, commits, policy, earlier=[], complete=True)
         actions.append(CreateReview(commits.head, body, tuple(suggestions.values())))
     if commits.check_id not in posted.check_ids:
         annotated = [finding for finding in review.findings if finding.id not in suggestions]
-        actions.append(check_run_for(review, commits, annotated))
+        actions.append(check_run_for(review, commits, annotated, policy.findings_fail))
     return actions
 
 
+def reported_places(posted: Posted) -> list[ReportedPlace]:
+    return [place for _, ledger in _ledgers(posted) for place in ledger.places]
+
+
 def _updates(
-    review: Review, commits: PullCommits, posted: Posted, suggestions: Mapping[str, Suggestion]
+    review: Review,
+    commits: PullCommits,
+    posted: Posted,
+    suggestions: Mapping[str, Suggestion],
+    policy: Policy,
 ) -> list[Action]:
     ledgers = _ledgers(posted)
     summary, _ = ledgers[0]
-    earlier = {place.finding_id: place for _, ledger in ledgers for place in ledger.places}
+    earlier = {place.finding_id: place for place in reported_places(posted)}
     complete = all(ledger.complete for _, ledger in ledgers)
     new = [finding for finding in review.findings if finding.id not in earlier]
     actions: list[Action] = []
     # With places missing from the ledgers, old findings would pass for new at every push.
-    if new and complete:
+    if new and complete and not policy.check_only:
         places = list(map(ReportedPlace.of, new))
         body = paragraphs(
             addition_body(review, new, commits.blob_url, summary.html_url),
@@ -69,7 +99,7 @@ def _updates(
         )
         inline = tuple(suggestions[finding.id] for finding in new if finding.id in suggestions)
         actions.append(CreateReview(commits.head, body, inline))
-    body = _summary_body(review, commits, list(earlier.values()), complete)
+    body = _summary_body(review, commits, policy, list(earlier.values()), complete)
     if body != summary.body:
         actions.append(EditReview(summary.id, body))
     return actions
@@ -82,9 +112,14 @@ def _ledgers(posted: Posted) -> list[tuple[PostedReview, Ledger]]:
 
 
 def _summary_body(
-    review: Review, commits: PullCommits, earlier: Sequence[ReportedPlace], complete: bool
+    review: Review,
+    commits: PullCommits,
+    policy: Policy,
+    earlier: Sequence[ReportedPlace],
+    complete: bool,
 ) -> str:
-    text = review_body(review, commits.blob_url, _fixed_places(review, earlier)) or paragraphs(
+    fixed = fixed_places(review, earlier, policy)
+    text = review_body(review, commits.blob_url, fixed, policy.length) or paragraphs(
         "The places listed here earlier are no longer reported.", gaps_note(review)
     )
     every_place = [*earlier, *map(ReportedPlace.of, review.findings)]
@@ -93,7 +128,9 @@ def _summary_body(
     return paragraphs(text, ledger.marker())
 
 
-def _fixed_places(review: Review, earlier: Sequence[ReportedPlace]) -> list[ReportedPlace]:
+def fixed_places(
+    review: Review, earlier: Iterable[ReportedPlace], policy: Policy
+) -> list[ReportedPlace]:
     """A place that is gone was not fixed if its change was withdrawn or nobody looked at it."""
     if review.limits_hit:
         return []
@@ -106,6 +143,7 @@ def _fixed_places(review: Review, earlier: Sequence[ReportedPlace]) -> list[Repo
         if place.finding_id not in still_found
         and place.pattern_id in still_made
         and place.path not in unread
+        and not policy.hides(place)
     ]
 
 
@@ -120,13 +158,21 @@ def _suggestions(findings: Sequence[Finding], patches: Mapping[str, str]) -> dic
         lines = {(place.path, line) for line in range(place.start_line, place.end_line + 1)}
         if lines & taken or not _survives_as_text(finding.fixed_code):
             continue
-        body = suggestion_body(finding, finding.fixed_code)
+        body = paragraphs(
+            suggestion_body(finding, finding.fixed_code),
+            _FINDING_MARKER.holding({"id": finding.id}),
+        )
         if size_of(body) <= MOST_BODY_BYTES and lies_in_a_hunk(finding, patches):
             suggestions[finding.id] = Suggestion(place.path, place.start_line, place.end_line, body)
             taken |= lines
         if len(suggestions) == MOST_SUGGESTIONS:
             break
     return suggestions
+
+
+def finding_id_in(suggestion: str) -> str | None:
+    fields = _FINDING_MARKER.read(suggestion)
+    return fields["id"] if fields else None
 
 
 def _survives_as_text(code: str) -> bool:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import quote
 
-from bot.engine.results import Change, Finding, Place, Review
+from bot.engine.results import Change, Finding, FixedFile, Place, Review
 from bot.git.patch import patch_of
-from bot.github.ledger import MOST_MARKER_BYTES, ReportedPlace
+from bot.github.ledger import ReportedPlace
 from bot.github.markdown import (
     clipped,
     code_span,
@@ -19,6 +21,7 @@ from bot.github.markdown import (
     size_of,
     visible,
 )
+from bot.github.markers import MOST_MARKER_BYTES
 
 MOST_BODY_BYTES = 60_000  # GitHub stops at 65,536
 _MOST_CHANGES_LISTED = 8
@@ -48,7 +51,10 @@ def review_body(
     fixed: Sequence[ReportedPlace] = (),
     length: ListLength = AT_A_GLANCE,
 ) -> str:
-    """Empty when there is nothing to say. `fixed` places are shown ticked off."""
+    """Empty when there is nothing to say. `fixed` places are shown ticked off.
+
+    With a `blob_url` the text is for GitHub, and has the links, the ids and the commands.
+    """
     if not review.findings and not fixed:
         return ""
     changes = _changes_text(review, blob_url, fixed, length)
@@ -56,6 +62,7 @@ def review_body(
         f"**{headline(review, fixed)}**",
         changes,
         _fixes_text(review, room=_ROOM - size_of(changes)),
+        _next_step(review, on_github=blob_url is not None),
         gaps_note(review),
     )
 
@@ -67,13 +74,13 @@ def addition_body(review: Review, new: Sequence[Finding], blob_url: str, summary
     return paragraphs(
         f"**{counted(len(new), 'more place')} may have been missed.** "
         f"[The first review]({summary_url}) now lists {counted(len(review.findings), 'place')}.",
-        "\n".join(lines + _remainder(len(new) - len(lines))),
+        "\n".join(lines + remainder(len(new) - len(lines))),
     )
 
 
 def suggestion_body(finding: Finding, fixed_code: str) -> str:
     return paragraphs(
-        f"The same change applies here: {_clause(finding.reason)}.",
+        f"The same change applies here: {clause(finding.reason)}.",
         fenced(fixed_code, "suggestion"),
     )
 
@@ -86,7 +93,7 @@ def headline(review: Review, fixed: Sequence[ReportedPlace] = ()) -> str:
 
 def gaps_note(review: Review) -> str:
     """Says what the review did not look at."""
-    notes = [f"Partial review: {_clause(limit)}." for limit in review.limits_hit[:3]]
+    notes = [f"Partial review: {clause(limit)}." for limit in review.limits_hit[:3]]
     if review.skipped:
         notes.append(f"{counted(len(review.skipped), 'file')} could not be read.")
     return " ".join(notes)
@@ -98,6 +105,44 @@ def diff_lines(before: str, after: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def diff_block(files: Sequence[FixedFile], room: int) -> tuple[str, int]:
+    """The patch for reading, and how many of the files it had room for."""
+    patches = (
+        visible(patch_of([file]).decode(errors="replace").replace("\r\n", "\n"), keep="\n\t")
+        for file in files
+    )
+    shown = first_that_fit(patches, room)
+    # The fence grows with the longest run of backticks in the code, and that takes room too.
+    while size_of(block := fenced("".join(shown).removesuffix("\n"), "diff")) > room and shown:
+        shown.pop()
+    return block, len(shown)
+
+
+def folded(title: str, block: str) -> str:
+    return paragraphs(f"<details><summary>{title}</summary>", block, "</details>")
+
+
+def place_link(place: Place, blob_url: str | None) -> str:
+    label = short_code(f"{place.path}:{place.start_line}")
+    link = f"[{label}]({_permalink(blob_url, place)})" if blob_url else label
+    return link + _unit_text(place.unit)
+
+
+def sentence(text: str) -> str:
+    """A plain clause as the start of a sentence."""
+    escaped = clause(text)
+    return escaped[:1].upper() + escaped[1:]
+
+
+def _next_step(review: Review, on_github: bool) -> str:
+    has_fixes = bool(review.fixed_files)
+    if not on_github:
+        return "`superpattern check --fix` applies the fixes." if has_fixes else ""
+    fix = "`/superpattern fix`, " if has_fixes else ""
+    commands = f"Comment {fix}`/superpattern ignore ID` or `/superpattern help`."
+    return commands if review.findings else ""
 
 
 def _changes_text(
@@ -130,28 +175,31 @@ def _change_text(
 ) -> str:
     listed = length.for_count(len(left) + len(done))
     lines = [f"- [ ] {_place_text(finding, blob_url)}" for finding in left[:listed]]
+    # A fixed place has no line number left, so those of one function share a row.
+    done_by_unit = Counter((place.path, place.unit) for place in done)
     lines += [
-        f"- [x] {_short_code(place.path)}{_unit_text(place.unit)}"
-        for place in done[: listed - len(lines)]
+        f"- [x] {short_code(path)}{_unit_text(unit)}{f' ({count} places)' if count > 1 else ''}"
+        for (path, unit), count in islice(done_by_unit.items(), listed - len(lines))
     ]
     lines = first_that_fit(lines, _ROOM // 2)
-    evidence = _clause(change.evidence)
+    unlisted = sum([*(1 for _ in left), *done_by_unit.values()][len(lines) :])
     tally = f"{counted(len(left), 'place')} left" if left else "none left"
     if done:
         tally += f", {len(done):,} fixed"
     return paragraphs(
         fenced(diff_lines(change.before, change.after), "diff"),
-        f"{evidence[:1].upper()}{evidence[1:]}; {tally}:",
-        "\n".join(lines + _remainder(len(left) + len(done) - len(lines))),
+        f"{sentence(change.evidence)}; {tally}{_id_text(change.id, blob_url) if left else ''}:",
+        "\n".join(lines + remainder(unlisted)),
     )
 
 
 def _place_text(finding: Finding, blob_url: str | None) -> str:
-    place = finding.place
-    label = _short_code(f"{place.path}:{place.start_line}")
-    link = f"[{label}]({_permalink(blob_url, place)})" if blob_url else label
-    caveat = " (no automatic fix)" if finding.fixed_code is None else ""
-    return f"{link}{_unit_text(place.unit)}{caveat}"
+    caveat = ", no automatic fix" if finding.fixed_code is None else ""
+    return f"{place_link(finding.place, blob_url)}{caveat}{_id_text(finding.id, blob_url)}"
+
+
+def _id_text(id: str, blob_url: str | None) -> str:
+    return f" ({short_code(id)})" if blob_url else ""
 
 
 def _permalink(blob_url: str, place: Place) -> str:
@@ -164,23 +212,11 @@ def _fixes_text(review: Review, room: int) -> str:
     files = review.fixed_files
     if not files:
         return ""
-    patches = (
-        visible(patch_of([file]).decode(errors="replace").replace("\r\n", "\n"), keep="\n\t")
-        for file in files
-    )
-    shown = first_that_fit(patches, room)
-    # The fence grows with the longest run of backticks in the code, and that takes room too.
-    while size_of(block := fenced("".join(shown).removesuffix("\n"), "diff")) > room and shown:
-        shown.pop()
+    block, shown = diff_block(files, room)
     if not shown:
-        return "The fixes are too long to show. `superpattern check --fix` applies them."
-    title = "Fixes" if len(shown) == len(files) else f"Fixes for {len(shown)} of {len(files)} files"
-    return paragraphs(
-        f"<details><summary>{title}</summary>",
-        block,
-        "To apply them all, run `superpattern check --fix` on this branch.",
-        "</details>",
-    )
+        return "The fixes are too long to show."
+    title = "Fixes" if shown == len(files) else f"Fixes for {shown} of {len(files)} files"
+    return folded(title, block)
 
 
 def _signed_lines(sign: str, code: str) -> list[str]:
@@ -190,17 +226,17 @@ def _signed_lines(sign: str, code: str) -> list[str]:
     return [clipped(visible(f"{sign} {line}", keep="\t"), _MOST_LINE_CHARACTERS) for line in lines]
 
 
-def _remainder(number: int) -> list[str]:
+def remainder(number: int) -> list[str]:
     return [f"- and {number:,} more"] if number else []
 
 
 def _unit_text(unit: str) -> str:
-    return f" in {_short_code(unit)}" if unit else ""
+    return f" in {short_code(unit)}" if unit else ""
 
 
-def _short_code(text: str) -> str:
+def short_code(text: str) -> str:
     return code_span(clipped(text, _MOST_LINE_CHARACTERS))
 
 
-def _clause(text: str) -> str:
+def clause(text: str) -> str:
     return prose(clipped(text, _MOST_LINE_CHARACTERS))

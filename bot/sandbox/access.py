@@ -35,6 +35,7 @@ class Grant:
 class RegisteredApp:
     id = 4242
     slug = "superpattern"
+    login = f"{slug}[bot]"
     installation_id = 77
 
     def __init__(self) -> None:
@@ -48,7 +49,8 @@ class RegisteredApp:
         self.webhook_secret = secrets.token_hex(20)
         self.permissions = {
             "metadata": "read",
-            "contents": "read",
+            "contents": "write",
+            "issues": "read",
             "pull_requests": "write",
             "checks": "write",
         }

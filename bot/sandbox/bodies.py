@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from aiohttp import web
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -19,6 +19,7 @@ def _within_byte_limit(text: str) -> str:
 Body = Annotated[str, Field(min_length=1, max_length=65_536)]
 CheckText = Annotated[str, AfterValidator(_within_byte_limit)]
 Line = Annotated[int, Field(ge=1)]
+Sha = Annotated[str, Field(pattern="^[0-9a-f]{40}$")]
 Side = Literal["LEFT", "RIGHT"]
 
 
@@ -53,7 +54,7 @@ class NewReview(_Strict):
     comments: list[InlineComment] = []
 
 
-class ReviewEdit(_Strict):
+class Text(_Strict):
     body: Body
 
 
@@ -73,9 +74,15 @@ class CheckOutput(_Strict):
     annotations: list[CheckAnnotation] = Field(default=[], max_length=50)
 
 
+class CheckAction(_Strict):
+    label: str = Field(max_length=20)
+    description: str = Field(max_length=40)
+    identifier: str = Field(max_length=20)
+
+
 class NewCheckRun(_Strict):
     name: str
-    head_sha: str = Field(pattern="^[0-9a-f]{40}$")
+    head_sha: Sha
     external_id: str = ""
     status: Literal["queued", "in_progress", "completed"] = "queued"
     conclusion: (
@@ -85,6 +92,7 @@ class NewCheckRun(_Strict):
         | None
     ) = None
     output: CheckOutput | None = None
+    actions: list[CheckAction] = Field(default=[], max_length=3)
 
     @model_validator(mode="after")
     def _conclusion_completes(self) -> Self:
@@ -93,6 +101,57 @@ class NewCheckRun(_Strict):
         elif self.status == "completed":
             raise ValueError("a completed check run needs a conclusion")
         return self
+
+
+class NewReaction(_Strict):
+    content: Literal["+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"]
+
+
+class NewBlob(_Strict):
+    content: str
+    encoding: Literal["utf-8", "base64"] = "utf-8"
+
+
+class TreeItem(_Strict):
+    path: str
+    mode: Literal["100644", "100755", "120000"]
+    type: Literal["blob"]
+    sha: Sha | None = None
+    content: str | None = None
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.sha is None) == (self.content is None):
+            raise ValueError("Must supply either tree.sha or tree.content")
+        return self
+
+
+class NewTree(_Strict):
+    base_tree: Sha | None = None
+    tree: list[TreeItem] = Field(min_length=1)
+
+
+class NewCommit(_Strict):
+    message: str
+    tree: Sha
+    parents: list[Sha] = []
+
+
+class NewRef(_Strict):
+    ref: str = Field(pattern="^refs/heads/.+")
+    sha: Sha
+
+
+class NewPull(_Strict):
+    title: str = Field(min_length=1, max_length=256)
+    head: str
+    base: str
+    body: Body
+
+
+class GraphQLRequest(_Strict):
+    query: str
+    variables: dict[str, Any] = {}
 
 
 Model = TypeVar("Model", bound=BaseModel)

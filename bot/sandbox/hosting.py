@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from bot.git.repository import find_commit
 JsonObject = dict[str, Any]
 
 DEFAULT_BRANCH = "main"
+CONTRIBUTOR = "contributor"
 _AUTHOR = pygit2.Signature("Contributor", "contributor@example.com")
 
 
@@ -24,11 +25,18 @@ class HostedPull:
     base_branch: str
     base_sha: str  # as on GitHub, it does not follow the base branch
     head: str
+    head_branch: str
+    author: str = CONTRIBUTOR
+    title: str = "Change"
+    body: str = ""
     draft: bool = False
     from_fork: bool = False
     state: str = "open"
+    merge_commit: str | None = None
     reviews: list[JsonObject] = field(default_factory=list)
     comments: list[JsonObject] = field(default_factory=list)  # inline ones
+    conversation: list[JsonObject] = field(default_factory=list)
+    resolved_threads: set[int] = field(default_factory=set)  # by the first comment's id
 
 
 @dataclass
@@ -39,6 +47,8 @@ class HostedRepository:
     directory: Path
     pulls: dict[int, HostedPull] = field(default_factory=dict)
     check_runs: list[JsonObject] = field(default_factory=list)
+    permissions: dict[str, str] = field(default_factory=dict)  # by login; anyone else may read
+    protected_branches: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.git = pygit2.init_repository(self.directory, bare=True, initial_head=DEFAULT_BRANCH)
@@ -46,6 +56,10 @@ class HostedRepository:
     @property
     def full_name(self) -> str:
         return f"{self.owner}/{self.name}"
+
+    @property
+    def node_id(self) -> str:
+        return f"R_{self.id}"
 
     def borrow_objects(self, source: pygit2.Repository) -> None:
         """Makes a local repository's commits available here, without copying or changing it."""
@@ -57,16 +71,44 @@ class HostedRepository:
             (self.directory / "shallow").write_bytes((common / "shallow").read_bytes())
         self.git = pygit2.Repository(self.directory)
 
-    def commit(self, files: Mapping[str, str], parent: str | None = None) -> str:
+    def commit(
+        self,
+        files: Mapping[str, str | bytes],
+        parent: str | None = None,
+        mode: FileMode = FileMode.BLOB,
+    ) -> str:
         """The parent's tree with `files` written over it. No branch moves."""
+        entries = [
+            pygit2.IndexEntry(
+                path, self.git.create_blob(c.encode() if isinstance(c, str) else c), mode
+            )
+            for path, c in files.items()
+        ]
+        return self.commit_tree(self.tree_with(entries, parent), [parent] if parent else [])
+
+    def tree_with(self, entries: Iterable[pygit2.IndexEntry], base: str | None) -> str:
         index = pygit2.Index()
-        if parent:
-            index.read_tree(self.git[parent].peel(pygit2.Tree))
-        for path, text in files.items():
-            index.add(pygit2.IndexEntry(path, self.git.create_blob(text.encode()), FileMode.BLOB))
-        tree = index.write_tree(self.git)
-        parents = [parent] if parent else []
-        return str(self.git.create_commit(None, _AUTHOR, _AUTHOR, "Change", tree, parents))
+        if base:
+            index.read_tree(self.git[base].peel(pygit2.Tree))
+        for entry in entries:
+            index.add(entry)
+        return str(index.write_tree(self.git))
+
+    def commit_tree(
+        self,
+        tree: str,
+        parents: Sequence[str],
+        message: str = "Change",
+        author: pygit2.Signature = _AUTHOR,
+    ) -> str:
+        return str(self.git.create_commit(None, author, author, message, tree, list(parents)))
+
+    def read(self, revision: str, path: str) -> bytes | None:
+        tree = self.git.revparse_single(revision).peel(pygit2.Tree)
+        return tree[path].read_raw() if path in tree else None
+
+    def tip(self, branch: str) -> str | None:
+        return self.resolve(f"refs/heads/{branch}")
 
     def set_branch(self, branch: str, commit: str) -> None:
         self.git.references.create(f"refs/heads/{branch}", commit, force=True)
@@ -76,10 +118,18 @@ class HostedRepository:
         return str(commit.id) if commit else None
 
     def open_pull(
-        self, head: str, base_branch: str = DEFAULT_BRANCH, *, from_fork: bool = False
+        self,
+        head: str,
+        base_branch: str = DEFAULT_BRANCH,
+        *,
+        from_fork: bool = False,
+        head_branch: str = "",
+        author: str = CONTRIBUTOR,
     ) -> HostedPull:
         base_sha = str(self.git.branches[base_branch].target)
-        pull = HostedPull(len(self.pulls) + 1, base_branch, base_sha, head, from_fork=from_fork)
+        number = len(self.pulls) + 1
+        branch = head_branch or f"change-{number}"
+        pull = HostedPull(number, base_branch, base_sha, head, branch, author, from_fork=from_fork)
         self.pulls[pull.number] = pull
         self.push(pull, head)
         return pull
@@ -88,7 +138,14 @@ class HostedRepository:
         pull.head = head
         self.git.references.create(f"refs/pull/{pull.number}/head", head, force=True)
         if not pull.from_fork:
-            self.set_branch(head_branch(pull), head)
+            self.set_branch(pull.head_branch, head)
+
+    def merge(self, pull: HostedPull, *, squash: bool = False) -> None:
+        base = str(self.git.branches[pull.base_branch].target)
+        tree = str(self.git.merge_commits(base, pull.head).write_tree(self.git))
+        pull.merge_commit = self.commit_tree(tree, [base] if squash else [base, pull.head])
+        pull.state = "closed"
+        self.set_branch(pull.base_branch, pull.merge_commit)
 
     def merge_base(self, one: str, other: str) -> str | None:
         found = self.git.merge_base(one, other)
@@ -104,7 +161,3 @@ class HostedRepository:
         diff = self.git.diff(base, pull.head)
         diff.find_similar()
         return {patch.delta.new_file.path: patch for patch in diff if patch}
-
-
-def head_branch(pull: HostedPull) -> str:
-    return f"change-{pull.number}"

@@ -11,7 +11,8 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from bot.errors import UserError
-from bot.sandbox.hosting import HostedPull, HostedRepository
+from bot.sandbox.comments import add_comment
+from bot.sandbox.hosting import HostedPull, HostedRepository, JsonObject
 from bot.sandbox.stand_in import LOOPBACK, StandIn
 from bot.service.assembly import Service, open_service
 from bot.service.settings import Settings
@@ -27,8 +28,25 @@ class Installation:
 
     async def announce(self, repository: HostedRepository, pull: HostedPull, action: str) -> None:
         """Sends the signed `pull_request` event, and waits until it has been dealt with."""
-        payload = self.github.pull_request_event(repository, pull, action)
-        if (status := await self.github.deliver("pull_request", payload)) >= 300:
+        await self.send(
+            "pull_request", self.github.webhooks.pull_request_event(repository, pull, action)
+        )
+
+    async def comment(
+        self,
+        repository: HostedRepository,
+        pull: HostedPull,
+        author: str,
+        body: str,
+        thread: JsonObject | None = None,
+    ) -> JsonObject:
+        """Someone comments, in the conversation or under a thread's first comment."""
+        comment = add_comment(self.github.site, pull, author, body, thread)
+        await self.send(*self.github.webhooks.comment_event(repository, pull, comment))
+        return comment
+
+    async def send(self, event: str, payload: JsonObject) -> None:
+        if (status := await self.github.webhooks.deliver(event, payload)) >= 300:
             raise UserError(f"the service answered the webhook with {status}")
         await self.settle()
 
@@ -60,5 +78,5 @@ async def installed(github: StandIn, settings: Settings) -> AsyncIterator[Instal
         service.working(),
         service.listening(LOOPBACK) as port,
     ):
-        github.webhook_url = f"http://{LOOPBACK}:{port}/webhook"
+        github.webhooks.url = f"http://{LOOPBACK}:{port}/webhook"
         yield Installation(github, service)

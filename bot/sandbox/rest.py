@@ -1,17 +1,17 @@
-"""The part of GitHub's REST API that the App uses."""
+"""GitHub's REST API, as far as the App uses it: tokens, pull requests, reviews and checks."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 import pygit2
 from aiohttp import web
 
 from bot.sandbox import bodies
-from bot.sandbox.hosting import HostedPull, HostedRepository, JsonObject
+from bot.sandbox.paging import page_of
 from bot.sandbox.refusals import not_found, unprocessable
-from bot.sandbox.site import API_PREFIX, Site
+from bot.sandbox.site import API_PREFIX, PULL_ROUTE, REPOSITORY_ROUTE, Site
 
 _MOST_FILES_LISTED = 3000
 _MOST_PATCH_LINES = 20_000
@@ -23,8 +23,7 @@ class RestApi:
         self._app = site.app
 
     def routes(self) -> list[web.RouteDef]:
-        repository = API_PREFIX + "/repos/{owner}/{name}"
-        pull = repository + r"/pulls/{number:\d+}"
+        repository, pull = REPOSITORY_ROUTE, PULL_ROUTE
         return [
             web.get(API_PREFIX + "/app", self._get_app),
             web.post(API_PREFIX + "/app/installations/{id}/access_tokens", self._create_token),
@@ -32,6 +31,8 @@ class RestApi:
             web.get(repository + "/compare/{range:.+}", self._compare),
             web.get(repository + "/commits/{commit}/check-runs", self._list_check_runs),
             web.post(repository + "/check-runs", self._create_check_run),
+            web.get(repository + "/collaborators/{login}/permission", self._get_permission),
+            web.get(repository + "/pulls", self._list_pulls),
             web.get(pull, self._get_pull),
             web.get(pull + "/files", self._list_files),
             web.get(pull + "/reviews", self._list_reviews),
@@ -60,10 +61,10 @@ class RestApi:
     async def _list_repositories(self, request: web.Request) -> web.Response:
         covered = self._app.require_token(request).repository_ids
         found = [self._site.repository_json(r) for r in self._site.repositories if r.id in covered]
-        return _page(request, found, under="repositories")
+        return page_of(request, found, under="repositories")
 
     async def _compare(self, request: web.Request) -> web.Response:
-        repository = self._repository(request, "contents", "read")
+        repository = self._site.repository_for(request, "contents", "read")
         base_name, _, head_name = request.match_info["range"].partition("...")
         base, head = repository.resolve(base_name), repository.resolve(head_name)
         if not (base and head and (merge_base := repository.merge_base(base, head))):
@@ -73,7 +74,7 @@ class RestApi:
         )
 
     async def _list_check_runs(self, request: web.Request) -> web.Response:
-        repository = self._repository(request, "checks", "read")
+        repository = self._site.repository_for(request, "checks", "read")
         runs = [
             run
             for run in reversed(repository.check_runs)
@@ -83,10 +84,10 @@ class RestApi:
         ]
         if request.query.get("filter") != "all":
             runs = list({run["name"]: run for run in reversed(runs)}.values())
-        return _page(request, runs, under="check_runs")
+        return page_of(request, runs, under="check_runs")
 
     async def _create_check_run(self, request: web.Request) -> web.Response:
-        repository = self._repository(request, "checks", "write")
+        repository = self._site.repository_for(request, "checks", "write")
         new = await bodies.read_body(request, bodies.NewCheckRun)
         if not repository.resolve(new.head_sha):
             raise unprocessable(f"No commit found for SHA: {new.head_sha}")
@@ -94,23 +95,45 @@ class RestApi:
         repository.check_runs.append(run)
         return web.json_response(run, status=201)
 
+    async def _get_permission(self, request: web.Request) -> web.Response:
+        repository = self._site.repository_for(request, "metadata", "read")
+        role = repository.permissions.get(request.match_info["login"], "read")
+        permission = {"maintain": "write", "triage": "read"}.get(role, role)
+        return web.json_response({"permission": permission, "role_name": role})
+
+    async def _list_pulls(self, request: web.Request) -> web.Response:
+        repository = self._site.repository_for(request, "pull_requests", "read")
+        owner, colon, branch = request.query.get("head", "").partition(":")
+        pulls = [
+            self._site.pull_json(repository, pull)
+            for pull in reversed(repository.pulls.values())
+            if request.query.get("state", "open") in ("all", pull.state)
+            and request.query.get("base") in (None, pull.base_branch)
+            # GitHub drops a `head` filter that names no owner.
+            and (
+                not colon
+                or (owner, branch, False) == (repository.owner, pull.head_branch, pull.from_fork)
+            )
+        ]
+        return page_of(request, pulls)
+
     async def _get_pull(self, request: web.Request) -> web.Response:
-        return web.json_response(self._site.pull_json(*self._pull(request, "read")))
+        return web.json_response(self._site.pull_json(*self._site.pull_for(request, "read")))
 
     async def _list_files(self, request: web.Request) -> web.Response:
-        repository, pull = self._pull(request, "read")
+        repository, pull = self._site.pull_for(request, "read")
         files = [
             {"filename": path, **({"patch": text} if (text := _patch_text(patch)) else {})}
             for path, patch in repository.patches(pull).items()
         ]
-        return _page(request, files[:_MOST_FILES_LISTED])
+        return page_of(request, files[:_MOST_FILES_LISTED])
 
     async def _list_reviews(self, request: web.Request) -> web.Response:
-        _, pull = self._pull(request, "read")
-        return _page(request, pull.reviews)
+        _, pull = self._site.pull_for(request, "read")
+        return page_of(request, pull.reviews)
 
     async def _create_review(self, request: web.Request) -> web.Response:
-        repository, pull = self._pull(request, "write")
+        repository, pull = self._site.pull_for(request, "write")
         new = await bodies.read_body(request, bodies.NewReview)
         if any(review["state"] == "PENDING" for review in pull.reviews):
             raise unprocessable("User can only have one pending review per pull request")
@@ -119,53 +142,29 @@ class RestApi:
         patches = repository.patches(pull)
         for comment in new.comments:
             _require_anchor(comment, patches)
-        review_id = next(self._site.ids)
         pull_url = self._site.pull_json(repository, pull)["html_url"]
-        review = {
-            "id": review_id,
-            "user": self._site.app_user_json(),
-            "body": new.body,
-            "state": "COMMENTED" if new.event == "COMMENT" else new.event or "PENDING",
-            "commit_id": new.commit_id or pull.head,
-            "html_url": f"{pull_url}#pullrequestreview-{review_id}",
-        }
+        state = "COMMENTED" if new.event == "COMMENT" else new.event or "PENDING"
+        review = self._site.new_post(
+            self._app.login, new.body, state=state, commit_id=new.commit_id or pull.head
+        )
+        review["html_url"] = f"{pull_url}#pullrequestreview-{review['id']}"
         pull.reviews.append(review)
         pull.comments += [
-            {"id": next(self._site.ids), "pull_request_review_id": review_id, **each.model_dump()}
+            self._site.new_post(
+                self._app.login, pull_request_review_id=review["id"], **each.model_dump()
+            )
             for each in new.comments
         ]
         return web.json_response(review)
 
     async def _edit_review(self, request: web.Request) -> web.Response:
-        _, pull = self._pull(request, "write")
-        edit = await bodies.read_body(request, bodies.ReviewEdit)
+        _, pull = self._site.pull_for(request, "write")
+        edit = await bodies.read_body(request, bodies.Text)
         for review in pull.reviews:
             if review["id"] == int(request.match_info["id"]):
                 review["body"] = edit.body
                 return web.json_response(review)
         raise not_found()
-
-    def _repository(self, request: web.Request, permission: str, level: str) -> HostedRepository:
-        grant = self._app.require_token(request)
-        repository = self._site.repository_in(request, grant)
-        grant.require(permission, level)
-        return repository
-
-    def _pull(self, request: web.Request, level: str) -> tuple[HostedRepository, HostedPull]:
-        repository = self._repository(request, "pull_requests", level)
-        if (pull := repository.pulls.get(int(request.match_info["number"]))) is None:
-            raise not_found()
-        return repository, pull
-
-
-def _page(request: web.Request, items: Sequence[JsonObject], under: str = "") -> web.Response:
-    size = min(int(request.query.get("per_page", 30)), 100)
-    number = int(request.query.get("page", 1))
-    page = items[(number - 1) * size : number * size]
-    response = web.json_response({"total_count": len(items), under: page} if under else page)
-    if number * size < len(items):
-        response.headers["Link"] = f'<{request.url.update_query(page=number + 1)}>; rel="next"'
-    return response
 
 
 def _patch_text(patch: pygit2.Patch) -> str:

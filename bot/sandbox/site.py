@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -13,11 +14,17 @@ from bot.sandbox.hosting import (
     HostedPull,
     HostedRepository,
     JsonObject,
-    head_branch,
 )
 from bot.sandbox.refusals import not_found
 
 API_PREFIX = "/api/v3"  # as on Enterprise Server, which a client is likelier to get wrong
+REPOSITORY_ROUTE = API_PREFIX + "/repos/{owner}/{name}"
+PULL_ROUTE = REPOSITORY_ROUTE + r"/pulls/{number:\d+}"
+_TRIAL_MERGE = "f" * 40  # an open pull request has a `merge_commit_sha` too
+
+
+def user_json(login: str) -> JsonObject:
+    return {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
 
 
 @dataclass
@@ -25,6 +32,8 @@ class Site:
     url: str = ""  # known once the server listens
     app: RegisteredApp = field(default_factory=RegisteredApp)
     repositories: list[HostedRepository] = field(default_factory=list)
+    # Who reacted with what, by the node id of the comment or review.
+    reactions: dict[str, set[tuple[str, str]]] = field(default_factory=lambda: defaultdict(set))
     ids: itertools.count[int] = field(default_factory=lambda: itertools.count(1001))
 
     @property
@@ -39,12 +48,27 @@ class Site:
                 return repository
         raise not_found()
 
-    def app_user_json(self) -> JsonObject:
-        return {"login": f"{self.app.slug}[bot]", "type": "Bot"}
+    def repository_for(self, request: web.Request, permission: str, level: str) -> HostedRepository:
+        grant = self.app.require_token(request)
+        repository = self.repository_in(request, grant)
+        grant.require(permission, level)
+        return repository
+
+    def pull_for(self, request: web.Request, level: str) -> tuple[HostedRepository, HostedPull]:
+        repository = self.repository_for(request, "pull_requests", level)
+        if (pull := repository.pulls.get(int(request.match_info["number"]))) is None:
+            raise not_found()
+        return repository, pull
+
+    def new_post(self, author: str, body: str, **fields: object) -> JsonObject:
+        """What a review and both kinds of comment have in common."""
+        id = next(self.ids)
+        return {"id": id, "node_id": f"N_{id}", "user": user_json(author), "body": body, **fields}
 
     def repository_json(self, repository: HostedRepository) -> JsonObject:
         return {
             "id": repository.id,
+            "node_id": repository.node_id,
             "name": repository.name,
             "full_name": repository.full_name,
             "owner": {"login": repository.owner, "type": "Organization"},
@@ -61,11 +85,13 @@ class Site:
             "state": pull.state,
             "draft": pull.draft,
             "html_url": f"{home['html_url']}/pull/{pull.number}",
-            "user": {"login": "contributor", "type": "User"},
+            "user": user_json(pull.author),
+            "merged": pull.merge_commit is not None,
+            "merge_commit_sha": pull.merge_commit or _TRIAL_MERGE,
             "base": {"ref": pull.base_branch, "sha": pull.base_sha, "repo": home},
             # A fork is shown as deleted, the hardest case: only the base repository has its code.
             "head": {
-                "ref": head_branch(pull),
+                "ref": pull.head_branch,
                 "sha": pull.head,
                 "repo": None if pull.from_fork else home,
             },

@@ -1,27 +1,26 @@
-"""The stand-in's server on loopback, and the webhooks that it sends."""
+"""The stand-in's server on loopback."""
 
 from __future__ import annotations
 
-import hmac
-import json
-import uuid
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-import aiohttp
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from bot.sandbox.comments import CommentsApi
+from bot.sandbox.git_data import GitDataApi
 from bot.sandbox.git_http import GitHttp
-from bot.sandbox.hosting import HostedPull, HostedRepository, JsonObject
+from bot.sandbox.graphql_api import GraphQLApi
+from bot.sandbox.hosting import HostedRepository
 from bot.sandbox.refusals import refusal
 from bot.sandbox.rest import RestApi
 from bot.sandbox.site import API_PREFIX, Site
+from bot.sandbox.webhooks import Webhooks
 
 LOOPBACK = "127.0.0.1"
 _API_VERSIONS = (None, "2022-11-28")
-_WEBHOOK_TIMEOUT = aiohttp.ClientTimeout(total=10)
 
 # Takes a request's place. It may call the real handler, and then answer something else.
 Interceptor = Callable[[web.Request, Handler], Awaitable[web.StreamResponse]]
@@ -30,7 +29,7 @@ Interceptor = Callable[[web.Request, Handler], Awaitable[web.StreamResponse]]
 class StandIn:
     def __init__(self, directory: Path) -> None:
         self.site = Site()
-        self.webhook_url = ""
+        self.webhooks = Webhooks(self.site)
         self._directory = directory
         self._interceptors: list[tuple[str, str, Interceptor]] = []
 
@@ -38,6 +37,8 @@ class StandIn:
     async def serving(self) -> AsyncIterator[None]:
         application = web.Application(middlewares=[self._front_door], client_max_size=2**25)
         application.add_routes([*RestApi(self.site).routes(), *GitHttp(self.site).routes()])
+        for api in (CommentsApi, GitDataApi, GraphQLApi):
+            application.add_routes(api(self.site, self.webhooks).routes())
         runner = web.AppRunner(application)
         await runner.setup()
         try:
@@ -56,37 +57,6 @@ class StandIn:
 
     def intercept_next(self, method: str, path_ending: str, interceptor: Interceptor) -> None:
         self._interceptors.append((method, path_ending, interceptor))
-
-    def pull_request_event(
-        self, repository: HostedRepository, pull: HostedPull, action: str
-    ) -> JsonObject:
-        pull_json = self.site.pull_json(repository, pull)
-        return {
-            "action": action,
-            "number": pull.number,
-            "pull_request": pull_json,
-            "repository": self.site.repository_json(repository),
-            "installation": {"id": self.site.app.installation_id},
-            "sender": pull_json["user"],
-        }
-
-    def webhook_headers(self, event: str, body: bytes, guid: str | None = None) -> dict[str, str]:
-        digest = hmac.new(self.site.app.webhook_secret.encode(), body, "sha256").hexdigest()
-        return {
-            "Content-Type": "application/json",
-            "X-GitHub-Event": event,
-            "X-GitHub-Delivery": guid or str(uuid.uuid4()),
-            "X-Hub-Signature-256": f"sha256={digest}",
-        }
-
-    async def deliver(self, event: str, payload: JsonObject, guid: str | None = None) -> int:
-        """Returns the answer's status. Like GitHub, it never retries."""
-        body = json.dumps(payload).encode()
-        headers = self.webhook_headers(event, body, guid)
-        async with aiohttp.request(
-            "POST", self.webhook_url, data=body, headers=headers, timeout=_WEBHOOK_TIMEOUT
-        ) as response:
-            return response.status
 
     @web.middleware
     async def _front_door(self, request: web.Request, handler: Handler) -> web.StreamResponse:

@@ -13,8 +13,10 @@ from aiohttp import web
 
 from bot.errors import UserError
 from bot.github.app import GitHubApp
-from bot.service.events import REVIEW_JOB
-from bot.service.job import JobContext
+from bot.service.admit_job import admit_request
+from bot.service.close_job import close_pull_request
+from bot.service.job import Job, JobContext
+from bot.service.obey_job import obey_request
 from bot.service.queue import JobQueue, open_docket
 from bot.service.review_job import review_pull_request
 from bot.service.settings import Settings
@@ -23,7 +25,13 @@ from rules_store.inbox import Delivery, Inbox
 from rules_store.record import NewerFormatError
 from rules_store.storage import Storage, StorageError, open_storage
 
-JOBS: Mapping[str, Callable[[JobContext], Awaitable[None]]] = {REVIEW_JOB: review_pull_request}
+JOBS: Mapping[str, Callable[[JobContext], Awaitable[None]]] = {
+    Job.REVIEW: review_pull_request,
+    Job.REVIEW_AGAIN: review_pull_request,
+    Job.ADMIT: admit_request,
+    Job.OBEY: obey_request,
+    Job.CLOSE: close_pull_request,
+}
 
 _GITHUB_TIMEOUT = aiohttp.ClientTimeout(total=30)
 _REQUEST_DRAIN_SECONDS = 10  # no webhook is waited for longer
@@ -81,11 +89,12 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
 
         async def run_job(delivery: Delivery) -> None:
             github = await app.client_for(delivery.installation_id, delivery.repository_id)
-            await JOBS[delivery.job](JobContext(delivery, github, storage, data_dir))
+            await JOBS[delivery.job](JobContext(delivery, github, storage, data_dir, queue.submit))
 
         inbox = Inbox(storage)
         docket = await stack.enter_async_context(open_docket(settings.redis_url))
-        yield Service(settings, storage, inbox, JobQueue(inbox, docket, run_job))
+        queue = JobQueue(inbox, docket, run_job)
+        yield Service(settings, storage, inbox, queue)
 
 
 async def _open_usable_storage(stack: AsyncExitStack, settings: Settings) -> Storage:

@@ -2,47 +2,179 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+from typing import Literal, NamedTuple
+
 from gidgethub.sansio import Event
 from pydantic import BaseModel
 
-from rules_store.inbox import Delivery
+from bot.github.commands import TRIGGER, addressed_lines
+from bot.github.facts import pull_number_in
+from bot.service.job import Job
+from rules_store.inbox import Delivery, Request
 
-REVIEW_JOB = "review"
-_ACTIONS_THAT_CHANGE_THE_CODE = ("opened", "reopened", "synchronize", "ready_for_review")
+_ADMISSION_LANE = "admission"  # so that a reaction does not wait for a review under way
 
 
 class _Identified(BaseModel):
     id: int
 
 
+class _User(BaseModel):
+    login: str
+    type: str
+
+
+class _Numbered(BaseModel):
+    number: int
+
+
+class _Issue(_Numbered):
+    pull_request: object = None
+
+
+class _Comment(_Identified):
+    body: str | None
+    user: _User | None
+    in_reply_to_id: int | None = None
+
+
 class _Changes(BaseModel):
     base: object = None
 
 
-class _PullRequestAction(BaseModel):
-    action: str
-    changes: _Changes | None = None
-
-    @property
-    def calls_for_review(self) -> bool:
-        # `edited` also fires for the title and the description.
-        has_new_base = self.action == "edited" and bool(self.changes and self.changes.base)
-        return has_new_base or self.action in _ACTIONS_THAT_CHANGE_THE_CODE
+class _CheckRun(BaseModel):
+    external_id: str | None
 
 
-class _PullRequestIds(BaseModel):
-    number: int
+class _CheckSuite(BaseModel):
+    head_sha: str
+
+
+class _RequestedAction(BaseModel):
+    identifier: Literal["fix", "follow-up"]
+
+
+class _Origin(BaseModel):
     installation: _Identified
     repository: _Identified
 
 
+class _Edit(BaseModel):
+    changes: _Changes | None = None
+
+
+class _IssueCommented(BaseModel):
+    issue: _Issue
+    comment: _Comment
+
+
+class _ThreadCommented(BaseModel):
+    pull_request: _Numbered
+    comment: _Comment
+
+
+class _RunClicked(BaseModel):
+    sender: _User
+    check_run: _CheckRun
+    requested_action: _RequestedAction | None = None
+
+
+class _SuiteClicked(BaseModel):
+    sender: _User
+    check_suite: _CheckSuite
+
+
+class _Call(NamedTuple):
+    job: Job
+    pull_number: int
+    request: Request | None = None
+
+
+def _review(event: Event) -> _Call:
+    return _Call(Job.REVIEW, _Numbered.model_validate(event.data).number)
+
+
+def _review_on_new_base(event: Event) -> _Call | None:
+    """`edited` also fires for the title and the description."""
+    changes = _Edit.model_validate(event.data).changes
+    return _review(event) if changes and changes.base else None
+
+
+def _close(event: Event) -> _Call:
+    return _Call(Job.CLOSE, _Numbered.model_validate(event.data).number)
+
+
+def _conversation_comment(event: Event) -> _Call | None:
+    data = _IssueCommented.model_validate(event.data)
+    if not data.issue.pull_request:
+        return None
+    return _commented(data.issue.number, data.comment, thread_id=0)
+
+
+def _thread_comment(event: Event) -> _Call | None:
+    data = _ThreadCommented.model_validate(event.data)
+    thread_id = data.comment.in_reply_to_id or data.comment.id
+    return _commented(data.pull_request.number, data.comment, thread_id)
+
+
+def _commented(pull_number: int, comment: _Comment, thread_id: int) -> _Call | None:
+    if not comment.user or comment.user.type == "Bot":
+        return None
+    if not (text := addressed_lines(comment.body or "")):
+        return None
+    source: Literal["thread", "conversation"] = "thread" if thread_id else "conversation"
+    request = Request(
+        f"{source}-{comment.id}", comment.user.login, source, text, comment.id, thread_id
+    )
+    return _Call(Job.ADMIT, pull_number, request)
+
+
+def _check_run_clicked(event: Event) -> _Call | None:
+    data = _RunClicked.model_validate(event.data)
+    if (pull_number := pull_number_in(data.check_run.external_id or "")) is None:
+        return None
+    name = data.requested_action.identifier if data.requested_action else "review"
+    request = Request(event.delivery_id, data.sender.login, "check", f"{TRIGGER} {name}")
+    return _Call(Job.ADMIT, pull_number, request)
+
+
+def _check_suite_clicked(event: Event) -> _Call:
+    data = _SuiteClicked.model_validate(event.data)
+    text, commit = f"{TRIGGER} review", data.check_suite.head_sha
+    return _Call(
+        Job.ADMIT, 0, Request(event.delivery_id, data.sender.login, "check", text, commit=commit)
+    )
+
+
+_READERS: Mapping[tuple[str, str], Callable[[Event], _Call | None]] = {
+    ("pull_request", "opened"): _review,
+    ("pull_request", "reopened"): _review,
+    ("pull_request", "synchronize"): _review,
+    ("pull_request", "ready_for_review"): _review,
+    ("pull_request", "edited"): _review_on_new_base,
+    ("pull_request", "closed"): _close,
+    ("issue_comment", "created"): _conversation_comment,
+    ("pull_request_review_comment", "created"): _thread_comment,
+    ("check_run", "requested_action"): _check_run_clicked,
+    ("check_run", "rerequested"): _check_run_clicked,
+    ("check_suite", "rerequested"): _check_suite_clicked,
+}
+
+
 def delivery_for(event: Event, now: float) -> Delivery | None:
     """None if there is nothing to do. Raises pydantic's ValidationError on a malformed payload."""
-    if event.event != "pull_request":
+    reader = _READERS.get((event.event, str(event.data.get("action"))))
+    if reader is None or (call := reader(event)) is None:
         return None
-    if not _PullRequestAction.model_validate(event.data).calls_for_review:
-        return None
-    ids = _PullRequestIds.model_validate(event.data)
+    origin = _Origin.model_validate(event.data)
     return Delivery(
-        event.delivery_id, REVIEW_JOB, ids.installation.id, ids.repository.id, ids.number, due=now
+        event.delivery_id,
+        call.job.value,
+        origin.installation.id,
+        origin.repository.id,
+        call.pull_number,
+        due=now,
+        lane=_ADMISSION_LANE if call.request else "",
+        request=call.request,
     )

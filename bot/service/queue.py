@@ -1,4 +1,4 @@
-"""Runs a job for each delivery in the inbox, at least once and one at a time per pull request.
+"""Runs each delivery's job at least once, and one at a time in each lane of a pull request.
 
 The inbox is the record, and the queue only wakes workers: whatever the queue loses, a sweep of
 the inbox puts back.
@@ -75,6 +75,8 @@ class JobQueue:
             key=f"{delivery.guid}@{delivery.due}",
         )
         pull_request = f"{delivery.repository_id}/{delivery.pull_number}"
+        if delivery.lane:
+            pull_request += f"/{delivery.lane}"
         try:
             async with asyncio.timeout(_WAKE_TIMEOUT_SECONDS), self._waking:
                 await schedule(delivery.guid, delivery.due, pull_request)

@@ -2,52 +2,65 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import structlog
 
 from bot.engine.results import Review
-from bot.git.fetch import fetch_commits
-from bot.github.facts import PullCommits
+from bot.github.actions import CreateCheckRun
+from bot.github.check_run import mistake_check_run, skipped_check_run
 from bot.github.posting import is_up_to_date, plan_posts
-from bot.pipeline import review_commits
-from bot.service.job import JobContext
-from bot.service.workspace import clone_directory, in_child
+from bot.service.job import Job, JobContext
+from bot.service.outcomes import settle_findings
+from bot.service.pull_work import PullWork, working_on
 
 log = structlog.get_logger()
 
 
 async def review_pull_request(context: JobContext) -> None:
-    github = context.github
-    pull = await github.pull_request(context.delivery.pull_number)
-    if not pull.is_open or pull.is_draft:
-        log.info("not reviewed: closed or a draft")
+    pull = await context.github.pull_request(context.delivery.pull_number)
+    if not pull.is_open:
+        log.info("not reviewed", reason="closed")
         return
-    commits = await github.commits_of(pull)
+    async with working_on(context, pull) as work:
+        if reason := work.reason_to_skip:
+            log.info("not reviewed", reason=reason)
+            # A required check that never reports would block the merge.
+            if work.settings.fail_check and not pull.is_draft:
+                await _post_once(work, skipped_check_run(pull, reason))
+        elif work.settings_mistake:
+            await _post_once(work, mistake_check_run(pull, work.settings_mistake))
+        else:
+            await publish_review(work, again=context.delivery.job == Job.REVIEW_AGAIN)
+
+
+async def publish_review(work: PullWork, *, again: bool) -> Review | None:
+    """None if nothing was posted. With `again`, commits that have a check run get a new one."""
+    github, pull = work.github, work.pull
+    commits = await work.commits()
     posted = await github.posted(commits)
+    if again:
+        posted = replace(posted, check_ids=frozenset())
     if is_up_to_date(commits, posted):
         log.info("already reviewed", head=pull.head)
-        return
+        return None
 
-    review = await _review(context, commits)
+    review = await work.review(await work.options())
     patches = await github.patches(pull.number) if review.findings else {}
     if await github.pull_request(pull.number) != pull:
         log.info("not posted: the pull request changed, and that event brings its own job")
-        return
-    for action in plan_posts(review, commits, posted, patches):
+        return None
+    actions = plan_posts(review, commits, posted, patches, await work.policy())
+    check_runs = [action for action in actions if isinstance(action, CreateCheckRun)]
+    for action in actions[: len(actions) - len(check_runs)]:
         await github.perform(pull.number, action)
+    await settle_findings(work, review, posted)
+    for check_run in check_runs:  # last, since it tells a second attempt that all is done
+        await github.perform(pull.number, check_run)
     log.info("reviewed", head=pull.head, findings=len(review.findings))
+    return review
 
 
-async def _review(context: JobContext, commits: PullCommits) -> Review:
-    repository = context.github.repository
-    known = await context.patterns.all()
-    async with clone_directory(context.data_dir) as clone:
-        # A fork's commits are in the base repository too. The child that parses gets no token.
-        await in_child(
-            fetch_commits,
-            clone,
-            repository.clone_url,
-            context.github.token,
-            (commits.merge_base, commits.head),
-            repository.default_branch,
-        )
-        return await in_child(review_commits, clone, commits.merge_base, commits.head, known)
+async def _post_once(work: PullWork, check_run: CreateCheckRun) -> None:
+    if check_run.external_id not in await work.github.check_ids(check_run.head_sha):
+        await work.github.perform(work.pull.number, check_run)

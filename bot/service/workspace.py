@@ -15,6 +15,7 @@ from typing import ParamSpec, TypeVar
 from pebble import asynchronous
 
 CHILD_TIMEOUT_SECONDS = 300.0
+START_METHOD = "spawn"  # a fork would copy the App's key
 _ABANDONED_AFTER_SECONDS = 3600  # longer than any job runs
 
 Arguments = ParamSpec("Arguments")
@@ -24,9 +25,9 @@ Result = TypeVar("Result")
 async def in_child(
     function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
 ) -> Result:
-    """A crash or a hang fails this call alone. Spawned, since a fork would copy the App's key."""
-    spawn = multiprocessing.get_context("spawn")
-    in_process = asynchronous.process(timeout=CHILD_TIMEOUT_SECONDS, mp_context=spawn)
+    """A crash or a hang fails this call alone."""
+    context = multiprocessing.get_context(START_METHOD)
+    in_process = asynchronous.process(timeout=CHILD_TIMEOUT_SECONDS, mp_context=context)
     return await in_process(function)(*args, **kwargs)
 
 

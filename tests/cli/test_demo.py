@@ -28,12 +28,14 @@ def local(tmp_path):
     return repository.directory
 
 
-def test_the_sample_shows_a_review_and_ignores_the_callers_settings(tmp_path):
+def test_the_sample_is_reviewed_and_fixed_and_ignores_the_callers_settings(tmp_path):
     result = demo(REDIS_URL=f"unix://{tmp_path}/nobody", SUPERPATTERN_DATA_DIR=str(tmp_path / "d"))
     assert (result.returncode, result.stderr) == (0, "")
     assert "may have missed 3 places" in result.stdout
     assert "Suggestion on library/loans.py:16" in result.stdout
     assert "Check run (neutral)" in result.stdout
+    assert "Nothing left: 3 places fixed." in result.stdout.partition("/superpattern fix\n")[2]
+    assert "Check run (success)" in result.stdout
     assert not (tmp_path / "d").exists()
 
 

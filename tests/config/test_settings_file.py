@@ -95,7 +95,7 @@ class TestOnTheCommandLine:
     def clone(self, hosted, tmp_path):
         base = hosted.commit({**BASE, ".github/superpattern.yaml": "exclude: [reports.py]"})
         hosted.set_branch("main", base)
-        own_rules = {".github/superpattern.yaml": "exclude: [jobs.py]"}
+        own_rules = {".github/superpattern.yaml": "include: ['*.py']"}
         hosted.set_branch("work", hosted.commit(CHANGE | own_rules, base))
         subprocess.run(
             ["git", "clone", "-qb", "work", hosted.directory, tmp_path / "c"], check=True
@@ -103,13 +103,13 @@ class TestOnTheCommandLine:
         return tmp_path / "c"
 
     @pytest.mark.parametrize(
-        ("arguments", "path"), [([], "reports.py"), (["--head", "HEAD"], "jobs.py")]
+        ("arguments", "paths"), [([], ["jobs.py", "reports.py"]), (["--head", "HEAD"], ["jobs.py"])]
     )
     def test_the_working_trees_file_counts_but_a_commits_own_does_not(
-        self, clone, capsys, arguments, path
+        self, clone, capsys, arguments, paths
     ):
         assert main(["check", "--repo", str(clone), "--format", "json", *arguments]) == 1
-        assert [each["path"] for each in json.loads(capsys.readouterr().out)["findings"]] == [path]
+        assert [each["path"] for each in json.loads(capsys.readouterr().out)["findings"]] == paths
 
     def test_a_mistake_stops_the_check(self, clone, capsys):
         (clone / ".github/superpattern.yaml").write_text("exlude: []")

@@ -46,6 +46,36 @@ async def test_patches_come_from_every_page_and_binary_files_have_none(hosted, p
     assert await client.patches(pull.number) == dict.fromkeys(files, "@@ -0,0 +1 @@\n+x")
 
 
+async def test_only_write_and_admin_may_write_and_the_answer_is_cached(hosted, client):
+    roles = ("admin", "maintain", "write", "triage", "read", "none")
+    hosted.permissions.update({role: role for role in roles})
+    assert [await client.may_write(role) for role in roles] == [True] * 3 + [False] * 3
+    hosted.permissions.clear()
+    assert await client.may_write("admin")
+
+
+async def test_a_rate_limit_does_not_pass_for_a_refusal(github, pull, client):
+    async def slow_down(_request, _handler):
+        return web.json_response(
+            {"message": "You have exceeded a secondary rate limit"}, status=403
+        )
+
+    github.intercept_next("POST", "/graphql", slow_down)
+    with pytest.raises(gidgethub.BadRequest):
+        await client.branches.move(pull.head_branch, pull.head, pull.head)
+
+
+async def test_threads_come_from_every_page(github, pull, client):
+    pull.comments += [github.site.new_post("someone", "text") for _ in range(101)]
+    threads = await client.conversation(pull.number).threads()
+    assert [each.first_comment_node_id for each in threads] == [c["node_id"] for c in pull.comments]
+
+
+async def test_an_answer_to_a_deleted_thread_goes_to_the_conversation(pull, client):
+    await client.conversation(pull.number).say("text", thread_id=1)
+    assert [comment["body"] for comment in pull.conversation] == ["text"]
+
+
 async def test_only_the_apps_own_reviews_are_read(pull, client):
     await client.perform(pull.number, CreateReview(pull.head, "ours", ()))
     for user in ({"login": "superpattern"}, {"login": "other[bot]"}, None):

@@ -59,7 +59,7 @@ def test_a_place_in_a_hunk_is_suggested_and_the_others_are_annotated():
     review = review_of(finding(10), finding(90), finding(11, "other.py"))
     created, check = plan_posts(review, FIRST, Posted(), {"app.py": PATCH})
     [suggestion] = created.suggestions
-    assert suggestion.body.endswith("```suggestion\n    new()\n```")
+    assert "```suggestion\n    new()\n```" in suggestion.body
     assert check.conclusion == "neutral"
     assert [(a.path, a.start_line) for a in check.annotations] == [("app.py", 90), ("other.py", 11)]
 
@@ -113,6 +113,11 @@ def test_a_later_push_edits_the_review_and_ticks_off_what_was_fixed():
     assert "1 place left, 1 fixed" in edit.body
     assert "- [x] `done.py` in `Model.run`" in edit.body
     assert "- [ ] [`app.py:2`](https://host/o/r/blob/second/app.py#L2)" in edit.body
+
+
+def test_fixed_places_of_one_function_share_a_row():
+    edit, _ = plan_after(review_of(finding(1), finding(2)), review_of())
+    assert "\n- [x] `app.py` in `Model.run` (2 places)\n\n" in edit.body
 
 
 def test_when_all_is_fixed_the_review_says_so_and_the_check_passes():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bot.engine.results import FixedFile, Place
-from bot.github.ledger import MOST_MARKER_BYTES
+from bot.github.markers import MOST_MARKER_BYTES
 from bot.github.review_text import MOST_BODY_BYTES, review_body, suggestion_body
 from tests.github.values import CHANGE, finding, review_of
 
@@ -23,10 +23,10 @@ EXPECTED = """\
 + new()
 ```
 
-Made 8 times here; 2 places left:
+Made 8 times here; 2 places left (`p1`):
 
-- [ ] [`app.py:1`](https://host/o/r/blob/abc/app.py#L1) in `Model.run`
-- [ ] [`a (b).py:5`](https://host/o/r/blob/abc/a%20%28b%29.py#L5-L7) (no automatic fix)
+- [ ] [`app.py:1`](https://host/o/r/blob/abc/app.py#L1) in `Model.run` (`f1`)
+- [ ] [`a (b).py:5`](https://host/o/r/blob/abc/a%20%28b%29.py#L5-L7), no automatic fix (`f5`)
 
 <details><summary>Fixes</summary>
 
@@ -39,9 +39,9 @@ diff --git a/app.py b/app.py
 +new()
 ```
 
-To apply them all, run `superpattern check --fix` on this branch.
+</details>
 
-</details>"""
+Comment `/superpattern fix`, `/superpattern ignore ID` or `/superpattern help`."""
 
 markup = st.lists(
     st.sampled_from(

@@ -76,6 +76,7 @@ async def test_a_pending_review_blocks_the_next(pull, call):
         ({"output": {"title": "t", "summary": "s", "annotations": [ANNOTATION] * 50}}, 201),
         ({"output": {"title": "t", "summary": "s", "annotations": [ANNOTATION] * 51}}, 422),
         ({"output": {"title": "t", "summary": "é" * 33_000}}, 422),
+        ({"actions": [{"label": "l", "description": "d" * 41, "identifier": "i"}]}, 422),
         ({"status": "completed"}, 422),
         ({"conclusion": "stale"}, 422),
     ],
@@ -109,10 +110,27 @@ async def test_the_apps_jwt_is_short_lived_and_only_for_app_endpoints(github, pu
     long_lived = get_jwt(app_id=str(app.id), private_key=app.private_key, expiration=3600)
     tokens = f"/app/installations/{app.installation_id}/access_tokens"
     assert (await call("POST", tokens, credential=jwt)).status == 201
-    assert (await call("POST", tokens, {"permissions": {"issues": "read"}}, jwt)).status == 422
+    assert (await call("POST", tokens, {"permissions": {"issues": "write"}}, jwt)).status == 422
     assert (await call("POST", tokens, credential=long_lived)).status == 401
     assert (await call("POST", tokens)).status == 401
     assert (await call("GET", "pulls/1", credential=jwt)).status == 401
+
+
+async def test_a_tree_without_a_base_has_no_other_file(hosted, pull, call):
+    entry = {"path": "new.py", "mode": "100755", "type": "blob", "content": "x"}
+    created = await (await call("POST", "git/trees", {"tree": [entry]})).json()
+    assert [(each.name, each.filemode) for each in hosted.git[created["sha"]]] == [
+        ("new.py", 0o100755)
+    ]
+    workflow = {**entry, "path": ".github/workflows/build.py"}
+    assert (await call("POST", "git/trees", {"tree": [workflow]})).status == 403
+
+
+async def test_a_branch_or_a_pull_request_cannot_be_created_twice(pull, call):
+    ref = {"ref": f"refs/heads/{pull.head_branch}", "sha": pull.head}
+    assert (await call("POST", "git/refs", ref)).status == 422
+    twin = {"title": "t", "body": "b", "head": pull.head_branch, "base": "main"}
+    assert (await call("POST", "pulls", twin)).status == 422
 
 
 async def test_lists_come_in_pages_of_30_and_at_most_100(pull, call):

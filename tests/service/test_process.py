@@ -38,9 +38,9 @@ async def logged(process, event):
 
 
 async def send_opened(github, hosted, pull, server):
-    github.webhook_url = f"http://{LOOPBACK}:{(await logged(server, 'started'))['port']}/webhook"
-    event = github.pull_request_event(hosted, pull, "opened")
-    assert await github.deliver("pull_request", event, "the-guid") == 202
+    github.webhooks.url = f"http://{LOOPBACK}:{(await logged(server, 'started'))['port']}/webhook"
+    event = github.webhooks.pull_request_event(hosted, pull, "opened")
+    assert await github.webhooks.deliver("pull_request", event, "the-guid") == 202
 
 
 async def test_a_worker_reviews_what_a_web_process_received(github, hosted, environment, redis_url):

@@ -1,19 +1,11 @@
 """From a signed webhook to what is posted, through git over HTTP and the real engine."""
 
 import pytest
-from aiohttp import web
 
-from bot.sandbox.installation import installed, settings_for
 from bot.service.job import JobContext
 from rules_store.inbox import Delivery
 from rules_store.record import PatternRecord
-from tests.service.scenario import BASE, CHANGE, module, open_pull
-
-
-@pytest.fixture
-async def app(github, tmp_path):
-    async with installed(github, settings_for(github, tmp_path / "data")) as installation:
-        yield installation
+from tests.service.scenario import BASE, CHANGE, fail_afterwards, module, open_pull
 
 
 async def test_a_forks_missed_places_get_a_review_a_suggestion_and_a_check(github, hosted, app):
@@ -25,16 +17,16 @@ async def test_a_forks_missed_places_get_a_review_a_suggestion_and_a_check(githu
     permalink = f"{github.site.url}/acme/library/blob/{pull.head}/reports.py#L5"
     assert f"[`reports.py:5`]({permalink}) in `step_0`" in review["body"]
     assert (comment["path"], comment["line"]) == ("jobs.py", 14)
-    assert comment["body"].endswith("```suggestion\n    return paths.new_name(path)\n```")
+    assert "```suggestion\n    return paths.new_name(path)\n```" in comment["body"]
     assert check["conclusion"] == "neutral"
     assert [each["path"] for each in check["output"]["annotations"]] == ["reports.py"]
 
 
 async def test_a_pull_requests_life_duplicates_nothing(github, hosted, app):
     pull = open_pull(hosted)
-    event = github.pull_request_event(hosted, pull, "opened")
+    event = github.webhooks.pull_request_event(hosted, pull, "opened")
     for guid in ("first", "first", "second"):
-        await github.deliver("pull_request", event, guid)
+        await github.webhooks.deliver("pull_request", event, guid)
     await app.settle()
     assert (len(pull.reviews), len(pull.comments), len(hosted.check_runs)) == (1, 1, 1)
 
@@ -74,7 +66,7 @@ async def test_a_finished_change_gets_no_comment_and_its_code_is_not_run(hosted,
 
 async def test_with_a_stored_pattern_one_edit_is_enough(hosted, app, tmp_path):
     delivery = Delivery("guid", "review", 1, hosted.id, 1, due=0)
-    await JobContext(delivery, None, app.service.storage, tmp_path).patterns.save(
+    await JobContext(delivery, None, app.service.storage, tmp_path, None).patterns.save(
         PatternRecord(
             "k1",
             "python",
@@ -100,10 +92,6 @@ async def test_drafts_and_closed_pull_requests_are_left_alone(hosted, app, state
 
 
 async def test_a_write_that_went_through_but_failed_is_not_repeated(github, hosted, app):
-    async def fail_afterwards(request, handler):
-        await handler(request)
-        raise web.HTTPBadGateway
-
     github.intercept_next("POST", "/reviews", fail_afterwards)
     pull = open_pull(hosted)
     await app.announce(hosted, pull, "opened")

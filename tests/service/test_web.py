@@ -23,25 +23,28 @@ async def service(github, store_url, tmp_path):
         open_service(settings_for(github, tmp_path / "data", store_url)) as service,
         service.listening(LOOPBACK) as port,
     ):
-        github.webhook_url = f"http://{LOOPBACK}:{port}/webhook"
+        github.webhooks.url = f"http://{LOOPBACK}:{port}/webhook"
         yield service
 
 
 @pytest.fixture
 def event(github, hosted):
-    return github.pull_request_event(hosted, open_pull(hosted), "opened")
+    return github.webhooks.pull_request_event(hosted, open_pull(hosted), "opened")
 
 
 async def post(github, body, changed_headers):
-    headers = {**github.webhook_headers("pull_request", body), **changed_headers}
+    headers = {**github.webhooks.headers("pull_request", body), **changed_headers}
     sent = {name: value for name, value in headers.items() if value is not None}
-    async with aiohttp.request("POST", github.webhook_url, data=body, headers=sent) as response:
+    async with aiohttp.request("POST", github.webhooks.url, data=body, headers=sent) as response:
         return response.status
 
 
 async def test_an_event_is_stored_under_its_guid_once(github, hosted, service, event):
     event["pull_request"]["body"] = "x" * 2_000_000
-    assert [await github.deliver("pull_request", event, "guid") for _ in range(2)] == [202, 202]
+    assert [await github.webhooks.deliver("pull_request", event, "guid") for _ in range(2)] == [
+        202,
+        202,
+    ]
     [stored] = await service.inbox.waiting()
     assert (stored.guid, stored.repository_id, stored.pull_number) == ("guid", hosted.id, 1)
 
@@ -92,7 +95,7 @@ async def test_a_malformed_request_gets_400(github, service, body, headers):
 async def test_only_events_that_change_the_diff_are_stored(
     github, service, event, name, fields, is_stored
 ):
-    assert await github.deliver(name, {**event, **fields}) == (202 if is_stored else 200)
+    assert await github.webhooks.deliver(name, {**event, **fields}) == (202 if is_stored else 200)
     assert len(await service.inbox.waiting()) == is_stored
 
 
@@ -105,11 +108,13 @@ class TestOnRedis:
         with redis.Redis.from_url(store_url) as server:
             server.config_set("maxmemory", 1)
             try:
-                assert await github.deliver("pull_request", event) == 503
+                assert await github.webhooks.deliver("pull_request", event) == 503
             finally:
                 server.config_set("maxmemory", 0)
 
 
 async def test_health(github, service):
-    async with aiohttp.request("GET", github.webhook_url.replace("webhook", "healthz")) as response:
+    async with aiohttp.request(
+        "GET", github.webhooks.url.replace("webhook", "healthz")
+    ) as response:
         assert (response.status, await response.text()) == (200, "ok")

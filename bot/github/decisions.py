@@ -1,0 +1,64 @@
+"""What people have decided on one pull request. It is kept in the markers of the App's answers.
+
+So a decision and its answer are one write: neither a crash nor an emptied store can part them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+
+from bot.github.facts import OwnComment
+from bot.github.markers import Marker
+from rules_store.ignores import Ignore
+
+_MARKER = Marker("superpattern-answer", version=1)
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    requested_by: str
+    ids: tuple[str, ...]  # empty means every fix
+
+
+@dataclass(frozen=True)
+class Decisions:
+    is_paused: bool = False
+    was_review_asked: bool = False  # then it is reviewed although the settings would skip it
+    ignores: tuple[Ignore, ...] = ()
+    follow_up: FollowUp | None = None
+
+    @property
+    def fit_in_a_marker(self) -> bool:
+        longest_cause = "".join(map(chr, range(0x100, 0x200)))
+        return bool(Receipt(longest_cause, 1, self).marker())
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """Names what an answer answers, and carries the decisions as they stood after it."""
+
+    cause: str
+    serial: int = 0  # the highest has the decisions in force; a refusal's is 0
+    decisions: Decisions = Decisions()
+
+    def marker(self) -> str:
+        return _MARKER.holding(asdict(self))
+
+    @classmethod
+    def read(cls, body: str) -> Receipt | None:
+        if (fields := _MARKER.read(body)) is None:
+            return None
+        decided, wish = fields["decisions"], fields["decisions"]["follow_up"]
+        decided["ignores"] = tuple(Ignore(**each) for each in decided["ignores"])
+        decided["follow_up"] = wish and FollowUp(wish["requested_by"], tuple(wish["ids"]))
+        return cls(fields["cause"], fields["serial"], Decisions(**decided))
+
+
+class Receipts:
+    def __init__(self, comments: Iterable[OwnComment]) -> None:
+        self._all = [receipt for each in comments if (receipt := Receipt.read(each.body))]
+        self.latest = max(self._all, key=lambda each: each.serial, default=Receipt(""))
+
+    def has_answered(self, cause: str) -> bool:
+        return any(receipt.cause == cause for receipt in self._all)

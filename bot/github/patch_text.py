@@ -1,0 +1,47 @@
+"""The fixes as one shell command, for a branch that the App cannot commit to."""
+
+from __future__ import annotations
+
+import base64
+import gzip
+from collections.abc import Sequence
+
+from bot.engine.results import FixedFile
+from bot.git.patch import patch_of
+from bot.github.markdown import fenced, paragraphs, size_of
+from bot.github.review_text import diff_block, folded
+
+_ROOM = 35_000
+_MOST_UNFOLDED_LINES = 40
+# No line of a patch, or of base64, can be this. In quotes, it also stops the shell's expansions.
+_END = "END_OF_PATCH"
+
+
+def patch_offer(files: Sequence[FixedFile]) -> str:
+    patch = patch_of(files)
+    if _survives_a_paste(patch) and size_of(command := _readable_command(patch)) <= _ROOM:
+        preview = ""
+    elif size_of(command := _packed_command(patch)) <= _ROOM:
+        block, shown = diff_block(files, _ROOM - size_of(command))
+        preview = folded("Patch", block) if shown == len(files) else ""
+    else:
+        return "The patch is too long for a comment: run `superpattern check --fix` on the branch."
+    return paragraphs(
+        "Run this at the top of your checkout:",
+        command if command.count("\n") <= _MOST_UNFOLDED_LINES else folded("Command", command),
+        preview,
+    )
+
+
+def _survives_a_paste(patch: bytes) -> bool:
+    """A comment loses carriage returns and bytes that are not UTF-8, and a terminal eats tabs."""
+    return patch.decode(errors="surrogateescape").replace("\n", "").isprintable()
+
+
+def _readable_command(patch: bytes) -> str:
+    return fenced(f"git apply <<'{_END}'\n{patch.decode()}{_END}", "sh")
+
+
+def _packed_command(patch: bytes) -> str:
+    packed = base64.encodebytes(gzip.compress(patch, mtime=0)).decode()
+    return fenced(f"base64 -d <<'{_END}' | gunzip | git apply\n{packed}{_END}", "sh")

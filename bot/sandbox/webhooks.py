@@ -1,0 +1,74 @@
+"""The signed events that the stand-in sends."""
+
+from __future__ import annotations
+
+import hmac
+import json
+import uuid
+from contextlib import suppress
+
+import aiohttp
+
+from bot.sandbox.hosting import HostedPull, HostedRepository, JsonObject
+from bot.sandbox.site import Site, user_json
+
+_TIMEOUT = aiohttp.ClientTimeout(total=10)
+
+
+class Webhooks:
+    def __init__(self, site: Site) -> None:
+        self.url = ""
+        self._site = site
+
+    def event(
+        self, repository: HostedRepository, action: str, sender: str, **fields: object
+    ) -> JsonObject:
+        return {
+            "action": action,
+            "repository": self._site.repository_json(repository),
+            "installation": {"id": self._site.app.installation_id},
+            "sender": user_json(sender),
+            **fields,
+        }
+
+    def pull_request_event(
+        self, repository: HostedRepository, pull: HostedPull, action: str
+    ) -> JsonObject:
+        pull_json = self._site.pull_json(repository, pull)
+        return self.event(
+            repository, action, pull.author, number=pull.number, pull_request=pull_json
+        )
+
+    def comment_event(
+        self, repository: HostedRepository, pull: HostedPull, comment: JsonObject
+    ) -> tuple[str, JsonObject]:
+        """The event's name and its payload."""
+        payload = self.event(repository, "created", comment["user"]["login"], comment=comment)
+        pull_json = self._site.pull_json(repository, pull)
+        if "path" in comment:
+            return "pull_request_review_comment", payload | {"pull_request": pull_json}
+        issue = {"number": pull.number, "pull_request": {"html_url": pull_json["html_url"]}}
+        return "issue_comment", payload | {"issue": issue}
+
+    def headers(self, event: str, body: bytes, guid: str | None = None) -> dict[str, str]:
+        digest = hmac.new(self._site.app.webhook_secret.encode(), body, "sha256").hexdigest()
+        return {
+            "Content-Type": "application/json",
+            "X-GitHub-Event": event,
+            "X-GitHub-Delivery": guid or str(uuid.uuid4()),
+            "X-Hub-Signature-256": f"sha256={digest}",
+        }
+
+    async def deliver(self, event: str, payload: JsonObject, guid: str | None = None) -> int:
+        """Returns the answer's status. Like GitHub, it never retries."""
+        body = json.dumps(payload).encode()
+        async with aiohttp.request(
+            "POST", self.url, data=body, headers=self.headers(event, body, guid), timeout=_TIMEOUT
+        ) as response:
+            return response.status
+
+    async def echo(self, event: str, payload: JsonObject) -> None:
+        """The App's own writes come back to it as events, if it is listening."""
+        if self.url:
+            with suppress(aiohttp.ClientError):
+                await self.deliver(event, payload)

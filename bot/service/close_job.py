@@ -1,0 +1,40 @@
+"""When a pull request closes: opens the follow-up that was asked for, and counts the outcomes."""
+
+from __future__ import annotations
+
+from bot.service.commands.following_up import open_follow_up
+from bot.service.commands.order import Declined, answer
+from bot.service.job import JobContext
+from bot.service.outcomes import settle_findings
+from bot.service.pull_work import PullWork, working_on
+
+_CAUSE = "merge"
+
+
+async def close_pull_request(context: JobContext) -> None:
+    pull = await context.github.pull_request(context.delivery.pull_number)
+    if pull.is_open:
+        return
+    async with working_on(context, pull) as work:
+        if pull.merge_commit:
+            await _follow_up(work)
+            await _count_outcomes(work)
+    await context.feedback.drop_reported(pull.number)
+
+
+async def _follow_up(work: PullWork) -> None:
+    wish = work.decisions.follow_up
+    if wish is None or work.receipts.has_answered(_CAUSE):
+        return
+    try:
+        text = await open_follow_up(work, wish)
+    except Declined as declined:
+        text = str(declined)
+    await answer(work, _CAUSE, text)
+
+
+async def _count_outcomes(work: PullWork) -> None:
+    """From a review of the last head, which may have been merged before its own review ran."""
+    if await work.context.feedback.reported(work.pull.number) and not work.settings_mistake:
+        review = await work.review(await work.options())
+        await settle_findings(work, review, await work.github.posted(await work.commits()))

@@ -1,0 +1,105 @@
+"""`fix`: one commit on the pull request's branch, or else the patch."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from bot.engine.results import Review
+from bot.git.trees import fixed_tree
+from bot.github.api import Refused
+from bot.github.commands import TRIGGER
+from bot.github.facts import Branch
+from bot.github.markdown import paragraphs
+from bot.github.patch_text import patch_offer
+from bot.github.review_text import clause, counted, gaps_note
+from bot.service.commands.order import Declined, Order, require_settings
+from bot.service.workspace import in_child
+
+
+async def fix(order: Order) -> str:
+    work = order.work
+    branches = work.github.branches
+    order.require_open()
+    require_settings(work)
+    trailer = f"Superpattern-Request: {order.request.id}"
+    branch = None if work.pull.is_from_fork else await branches.named(work.pull.head_branch)
+    if branch:
+        # An earlier attempt may have committed and then failed to answer.
+        if commit := await branches.recent_commit_with(trailer, branch.tip):
+            return f"Fixed in {commit}."
+        work.pull = replace(work.pull, head=branch.tip)  # the pull request lags behind its branch
+
+    for id in order.ids:
+        await order.look_up(id)
+    review = await work.review(await work.options(only=order.ids))
+    require_fixes(review)
+    if obstacle := await _obstacle(order, branch):
+        return _patch_instead(obstacle, review)
+    try:
+        commit = await _commit(order, review, trailer)
+    except Refused as refusal:
+        return _patch_instead(f"GitHub refused ({clause(str(refusal))})", review)
+    return with_remarks(f"Fixed {fixed_count(review)} in {commit}.", review)
+
+
+def require_fixes(review: Review) -> None:
+    if not review.fixed_files:
+        raise Declined(with_remarks("Nothing to fix automatically.", review))
+
+
+def fixed_count(review: Review) -> str:
+    return counted(sum(each.fixed_code is not None for each in review.findings), "place")
+
+
+def with_remarks(text: str, review: Review) -> str:
+    unfixed = sum(each.fixed_code is None for each in review.findings)
+    by_hand = f"{counted(unfixed, 'place')} must be changed by hand." if unfixed else ""
+    return " ".join(filter(None, (text, by_hand, gaps_note(review))))
+
+
+async def _obstacle(order: Order, branch: Branch | None) -> str | None:
+    github, pull = order.work.github, order.work.pull
+    if pull.is_from_fork:
+        return "the branch is in a fork"
+    if branch is None:
+        return "the branch is gone"
+    if not await order.sender_may_write():
+        return "you have no write access to the branch"
+    if pull.head_branch == github.repository.default_branch:
+        return "this is the default branch"
+    if branch.is_protected:
+        return "the branch is protected"
+    if await github.branches.is_a_pull_requests_base(pull.head_branch):
+        return "another pull request is based on this branch"
+    return None
+
+
+async def _commit(order: Order, review: Review, trailer: str) -> str:
+    branches, pull = order.work.github.branches, order.work.pull
+    tree = await in_child(fixed_tree, await order.work.pull_clone(), pull.head, review.fixed_files)
+    # No text from the repository: in a commit message, it could close an issue.
+    message = paragraphs(
+        f"Finish the change in {fixed_count(review)}",
+        f"Requested-by: {order.request.sender}\n{trailer}",
+    )
+    commit = await branches.create_commit(tree, pull.head, message)
+    try:
+        await branches.move(pull.head_branch, before=pull.head, after=commit)
+    except Refused:
+        branch = await branches.named(pull.head_branch)
+        if branch is None or branch.tip == pull.head:
+            raise
+        # An error can follow a move that went through.
+        if await branches.recent_commit_with(trailer, branch.tip) is None:
+            raise Declined(
+                f"The branch moved meanwhile, so I committed nothing. Try `{TRIGGER} fix` again."
+            ) from None
+    return commit
+
+
+def _patch_instead(obstacle: str, review: Review) -> str:
+    return paragraphs(
+        f"I can't commit the fix for {fixed_count(review)}: {obstacle}.",
+        patch_offer(review.fixed_files),
+        with_remarks("", review),
+    )

@@ -1,0 +1,100 @@
+"""`follow-up`: the fixes as a pull request of their own, worked out on the merged code."""
+
+from __future__ import annotations
+
+import hashlib
+from pathlib import Path
+
+from bot.engine.results import Review
+from bot.git.trees import commit_without, fixed_tree
+from bot.github.api import Refused
+from bot.github.decisions import FollowUp
+from bot.github.markdown import paragraphs
+from bot.github.patch_text import patch_offer
+from bot.github.reports import change_label
+from bot.github.review_text import clause, short_code
+from bot.service.commands.fixing import fixed_count, with_remarks
+from bot.service.commands.order import Declined, Order, require_settings
+from bot.service.pull_work import PullWork
+from bot.service.workspace import in_child
+
+_MOST_CHANGES_LISTED = 20
+
+
+async def follow_up(order: Order) -> str:
+    work = order.work
+    await order.require_write()
+    for id in order.ids:
+        await order.look_up(id)
+    if work.pull.merge_commit:
+        return await open_follow_up(work, FollowUp(order.request.sender, order.ids))
+    order.require_open()
+    ids = order.ids
+    if earlier := work.decisions.follow_up:
+        ids = tuple(sorted({*earlier.ids, *ids})) if earlier.ids and ids else ()
+    order.decide(follow_up=FollowUp(order.request.sender, ids))
+    chosen = f" for {', '.join(map(short_code, ids))}" if ids else ""
+    return f"Once this merges, I'll open a pull request with the fixes{chosen}."
+
+
+async def open_follow_up(work: PullWork, wish: FollowUp) -> str:
+    """The branch's name says what it holds, so asking twice opens one pull request."""
+    branches, pull = work.github.branches, work.pull
+    name = _branch_name(pull.number, wish)
+    if number := await branches.pull_request_from(name):
+        return f"The follow-up is #{number}."
+    require_settings(work)
+    if (base := await branches.named(pull.base_branch)) is None:
+        raise Declined("I can't open the follow-up: the base branch is gone.")
+
+    commits = await work.commits()
+    clone = await work.clone(commits.merge_base, commits.head, base.tip)
+    undone = await in_child(commit_without, clone, base.tip, commits.merge_base, commits.head)
+    review = await work.review_between(clone, undone, base.tip, await work.options(only=wish.ids))
+    if not review.fixed_files:
+        raise Declined(with_remarks("No fix is left for a follow-up.", review))
+    title = f"Finish the change from #{pull.number}"
+    try:
+        await _create_branch(work, name, clone, base.tip, review, title)
+        body = _description(review, wish, pull.number)
+        number = await branches.open_pull_request(name, pull.base_branch, title, body)
+    except Refused as refusal:
+        return paragraphs(
+            f"I can't open the follow-up: GitHub refused ({clause(str(refusal))}).",
+            patch_offer(review.fixed_files),
+        )
+    return with_remarks(f"Opened #{number}, which fixes {fixed_count(review)}.", review)
+
+
+def _branch_name(pull_number: int, wish: FollowUp) -> str:
+    choice = hashlib.sha256(" ".join(sorted(wish.ids)).encode()).hexdigest()[:6]
+    return f"superpattern/follow-up-{pull_number}" + (f"-{choice}" if wish.ids else "")
+
+
+async def _create_branch(
+    work: PullWork, name: str, clone: Path, parent: str, review: Review, title: str
+) -> None:
+    """A branch that an earlier attempt made is used as it is; anyone else's is left alone."""
+    branches = work.github.branches
+    trailer = f"Superpattern-Branch: {name}"
+    existing = await branches.named(name)
+    if existing and await branches.recent_commit_with(trailer, existing.tip):
+        return
+    tree = await in_child(fixed_tree, clone, parent, review.fixed_files)
+    await branches.create(
+        name, await branches.create_commit(tree, parent, paragraphs(title, trailer))
+    )
+
+
+def _description(review: Review, wish: FollowUp, pull_number: int) -> str:
+    changes = [
+        f"- {short_code(change_label(change.before, change.after))}"
+        for change in review.changes
+        if any(each.fixed_code is not None for each in review.findings_of(change))
+    ]
+    return paragraphs(
+        f"Makes the change from #{pull_number} in the {fixed_count(review)} that it left, "
+        f"as @{wish.requested_by} asked.",
+        "\n".join(changes[:_MOST_CHANGES_LISTED]),
+        with_remarks("", review),
+    )

@@ -1,0 +1,120 @@
+"""One command as someone gave it: who may, which ids it means, and how it is answered."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bot.engine.results import Change, Finding, Review
+from bot.github.check_run import mistake_text
+from bot.github.commands import TRIGGER, Command
+from bot.github.decisions import Receipt
+from bot.github.markdown import paragraphs
+from bot.github.posting import finding_id_in
+from bot.github.review_text import short_code
+from bot.service.job import Job
+from bot.service.pull_work import PullWork
+from bot.spelling import nearest
+from rules_store.inbox import Request
+
+_ID_LIKENESS = 70
+
+
+class Declined(Exception):
+    """The command changed nothing. The message is the answer, in Markdown."""
+
+
+@dataclass(frozen=True)
+class Order:
+    work: PullWork
+    request: Request
+    command: Command
+
+    @property
+    def implied_id(self) -> str | None:
+        """The finding in whose thread the command was given."""
+        openers = (each for each in self.work.own_comments if each.id == self.request.thread_id)
+        opener = next(openers, None) if self.request.thread_id else None
+        return finding_id_in(opener.body) if opener else None
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return self.command.ids or ((self.implied_id,) if self.implied_id else ())
+
+    @property
+    def one_id(self) -> str:
+        if not self.ids:
+            raise Declined(
+                f"Which one? Use `{TRIGGER} {self.command.name} ID`, with an id from the review."
+            )
+        return self.ids[0]
+
+    async def sender_may_write(self) -> bool:
+        return await self.work.github.may_write(self.request.sender)
+
+    async def require_write(self, what: str = "") -> None:
+        if not await self.sender_may_write():
+            raise Declined(f"Sorry, `{what or self.command.name}` needs write access.")
+
+    async def require_leave_to_silence(self) -> None:
+        """An author must not be able to pass a failing check alone."""
+        may_fail = self.work.settings.fail_check or self.work.settings_mistake
+        if may_fail and not await self.sender_may_write():
+            raise Declined(
+                f"Sorry, `{self.command.name}` needs write access where findings fail the check."
+            )
+
+    def require_open(self) -> None:
+        pull = self.work.pull
+        if pull.merge_commit:
+            raise Declined(
+                f"This pull request is merged. `{TRIGGER} follow-up` fixes what is left."
+            )
+        if not pull.is_open:
+            raise Declined("This pull request is closed.")
+
+    async def full_review(self) -> Review:
+        """With what is silenced too, so that every id can be looked up."""
+        if not self.work.pull.merge_commit:
+            self.require_open()
+        require_settings(self.work)
+        return await self.work.review(replace(self.work.settings.options, ignored=frozenset()))
+
+    async def look_up(self, id: str) -> tuple[Change, Finding | None]:
+        review = await self.full_review()
+        require_among(id, ids_in(review), "this pull request has")
+        finding = next((each for each in review.findings if each.id == id), None)
+        pattern_id = finding.pattern_id if finding else id
+        return next(each for each in review.changes if each.id == pattern_id), finding
+
+    def decide(self, **changes: Any) -> None:
+        decisions = replace(self.work.decisions, **changes)
+        if not decisions.fit_in_a_marker:
+            raise Declined("That is more than I can keep for one pull request. Use patterns' ids.")
+        self.work.decisions = decisions
+
+    async def refresh_review(self) -> None:
+        """The review runs after this job, so it sees what this one decides."""
+        await self.work.context.hand_on(Job.REVIEW_AGAIN, self.work.pull.number)
+
+
+def ids_in(review: Review) -> list[str]:
+    return [*(each.id for each in review.findings), *(each.id for each in review.changes)]
+
+
+def require_among(id: str, ids: Collection[str], which: str) -> None:
+    if id not in ids:
+        meant = nearest(id, ids, _ID_LIKENESS)
+        hint = f" Did you mean {short_code(meant)}?" if meant else ""
+        raise Declined(f"{short_code(id)} is not an id that {which}.{hint}")
+
+
+def require_settings(work: PullWork) -> None:
+    if work.settings_mistake:
+        raise Declined(mistake_text(work.settings_mistake))
+
+
+async def answer(work: PullWork, cause: str, text: str, thread_id: int = 0) -> None:
+    receipt = Receipt(cause, work.receipts.latest.serial + 1, work.decisions)
+    await work.conversation.say(paragraphs(text, receipt.marker()), thread_id)

@@ -1,0 +1,46 @@
+"""`review`, `pause` and `resume`."""
+
+from __future__ import annotations
+
+from bot.github.check_run import mistake_check_run
+from bot.github.commands import TRIGGER
+from bot.github.review_text import counted, gaps_note
+from bot.service.commands.order import Order, require_settings
+from bot.service.review_job import publish_review
+
+
+async def review(order: Order) -> str:
+    """A re-run from the check gets no comment: the new check run is its answer."""
+    work = order.work
+    is_rerun = order.request.source == "check"
+    if is_rerun and not work.pull.is_open:
+        return ""
+    order.require_open()
+    if is_rerun and work.settings_mistake:
+        await work.github.perform(
+            work.pull.number, mistake_check_run(work.pull, work.settings_mistake)
+        )
+        return ""
+    require_settings(work)
+    order.decide(was_review_asked=True)
+    found = await publish_review(work, again=True)
+    if is_rerun:
+        return ""
+    if found is None:
+        return "The pull request has just changed, so I posted nothing for the old commit."
+    left = f"{counted(len(found.findings), 'place')} left" if found.findings else "nothing missed"
+    return f"Reviewed {work.pull.head}: {left}. {gaps_note(found)}".rstrip()
+
+
+async def pause(order: Order) -> str:
+    await order.require_leave_to_silence()
+    order.decide(is_paused=True)
+    return f"Paused here until `{TRIGGER} resume`."
+
+
+async def resume(order: Order) -> str:
+    if not order.work.decisions.is_paused:
+        return "Reviews are not paused here."
+    order.decide(is_paused=False)
+    await order.refresh_review()
+    return "Resumed."

@@ -1,0 +1,150 @@
+"""One job's view of a pull request: its settings, what was decided on it, and its code."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from bot.config.lookup import SETTINGS_PATHS
+from bot.config.model import RepositorySettings
+from bot.config.parsing import parse_settings
+from bot.engine.results import Options, Review
+from bot.errors import UserError
+from bot.git.fetch import fetch_commits
+from bot.github.client import RepositoryClient
+from bot.github.conversation import Conversation
+from bot.github.decisions import Decisions, Receipts
+from bot.github.facts import OwnComment, PullCommits, PullRequest
+from bot.github.posting import Policy
+from bot.github.review_text import AT_A_GLANCE, ListLength
+from bot.pipeline import review_commits
+from bot.service.job import JobContext
+from bot.service.workspace import clone_directory, in_child
+
+
+@dataclass
+class PullWork:
+    context: JobContext
+    pull: PullRequest
+    settings: RepositorySettings  # the defaults, if the file has a mistake
+    settings_mistake: str | None
+    own_comments: Sequence[OwnComment]
+    receipts: Receipts
+    decisions: Decisions  # commands replace it, and their answer stores it
+    _cleanup: AsyncExitStack
+    _commits: dict[PullRequest, PullCommits] = field(default_factory=dict)
+    _clones: dict[tuple[str, ...], Path] = field(default_factory=dict)
+    _reviews: dict[tuple[PullCommits, Options], Review] = field(default_factory=dict)
+
+    @property
+    def github(self) -> RepositoryClient:
+        return self.context.github
+
+    @property
+    def conversation(self) -> Conversation:
+        return self.github.conversation(self.pull.number)
+
+    @property
+    def reason_to_skip(self) -> str | None:
+        """Why a push gets no review."""
+        pull, settings = self.pull, self.settings
+        if self.decisions.is_paused:
+            return "paused"
+        if self.decisions.was_review_asked:
+            return None
+        is_own = pull.author == self.github.app.login
+        reasons = {
+            "a draft": pull.is_draft and not settings.review_drafts,
+            "opened by a bot": is_own or (pull.author_is_bot and not settings.review_bots),
+            "from a long-lived branch": self._is_long_lived and not settings.review_branch_merges,
+            "reviews are on demand": settings.on_demand,
+        }
+        return next((reason for reason, holds in reasons.items() if holds), None)
+
+    @property
+    def _is_long_lived(self) -> bool:
+        branch = self.pull.head_branch
+        return not self.pull.is_from_fork and (
+            branch == self.github.repository.default_branch
+            or any(fnmatchcase(branch, name) for name in self.settings.long_lived_branches)
+        )
+
+    async def silenced(self) -> frozenset[str]:
+        ignores = (*self.decisions.ignores, *await self.context.ignores.all())
+        quiet = await self.context.feedback.quiet_patterns()
+        return frozenset((*(each.id for each in ignores), *quiet, *self.settings.disable))
+
+    async def options(self, only: Collection[str] = ()) -> Options:
+        """What is asked for by its id is not silenced."""
+        ignored = (await self.silenced()).difference(only)
+        return replace(self.settings.options, ignored=ignored, only=frozenset(only))
+
+    async def policy(self) -> Policy:
+        settings, silenced = self.settings, await self.silenced()
+        most = settings.max_places
+        return Policy(
+            check_only=settings.check_only,
+            findings_fail=settings.fail_check,
+            length=ListLength(most, most) if most else AT_A_GLANCE,
+            hides=lambda place: (
+                bool(silenced & {place.finding_id, place.pattern_id})
+                or not settings.covers(place.path)
+            ),
+        )
+
+    async def commits(self) -> PullCommits:
+        if self.pull not in self._commits:
+            self._commits[self.pull] = await self.github.commits_of(self.pull)
+        return self._commits[self.pull]
+
+    async def clone(self, *commits: str) -> Path:
+        """Holds those commits and the default branch's tip, until the job ends."""
+        if commits not in self._clones:
+            repository = self.github.repository
+            clone = await self._cleanup.enter_async_context(clone_directory(self.context.data_dir))
+            # A fork's commits are in the base repository too. The child that parses gets no token.
+            await in_child(
+                fetch_commits,
+                clone,
+                repository.clone_url,
+                self.github.token,
+                commits,
+                repository.default_branch,
+            )
+            self._clones[commits] = clone
+        return self._clones[commits]
+
+    async def pull_clone(self) -> Path:
+        commits = await self.commits()
+        return await self.clone(commits.merge_base, commits.head)
+
+    async def review(self, options: Options) -> Review:
+        commits = await self.commits()
+        if (commits, options) not in self._reviews:
+            self._reviews[commits, options] = await self.review_between(
+                await self.pull_clone(), commits.merge_base, commits.head, options
+            )
+        return self._reviews[commits, options]
+
+    async def review_between(self, clone: Path, base: str, head: str, options: Options) -> Review:
+        known = await self.context.patterns.all()
+        return await in_child(review_commits, clone, base, head, known, options)
+
+
+@asynccontextmanager
+async def working_on(context: JobContext, pull: PullRequest) -> AsyncIterator[PullWork]:
+    github = context.github
+    try:
+        files = {path: await github.file_on_default_branch(path) for path in SETTINGS_PATHS}
+        settings, mistake = parse_settings(files), None
+    except UserError as error:
+        settings, mistake = RepositorySettings(), str(error)
+    comments = await github.conversation(pull.number).own_comments()
+    receipts = Receipts(comments)
+    async with AsyncExitStack() as cleanup:
+        yield PullWork(
+            context, pull, settings, mistake, comments, receipts, receipts.latest.decisions, cleanup
+        )

@@ -1,0 +1,87 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.github.commands import NAMES, Command, Mistyped, addressed_lines, commands_in
+
+
+def commands(body):
+    return commands_in(addressed_lines(body), "our-app")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "/superpattern pause",
+        "  /SuperPattern \t PAUSE  \r\n",
+        "\ufeff/superpattern\u00a0pause.",
+        "@Our-App pause",
+        "@our-app[bot], pause",
+        "Not now.\r\n/superpattern pause\r\nThanks!",
+        "Not now.\r/superpattern pause",
+        "> a quote\n\n/superpattern pause",
+        "- a list\n/superpattern pause",
+        "```\ncode\n```\n/superpattern pause\n--\nA signature",
+        "/superpattern pause\n/superpattern pause",
+    ],
+)
+def test_a_command_is_found_however_it_is_typed(body):
+    assert commands(body) == [Command("pause")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Try /superpattern fix",
+        "> /superpattern fix",
+        "> a quote that runs on\n/superpattern fix",
+        "<blockquote>\n\n/superpattern fix\n\n</blockquote>",
+        "```\n/superpattern fix\n```",
+        "~~~\n```\n/superpattern fix",
+        "    /superpattern fix",
+        "`/superpattern fix`",
+        "Type `\n/superpattern fix\n` here",
+        "<!--\n/superpattern fix\n-->",
+        "<pre>\n\n/superpattern fix\n</pre>",
+        "- /superpattern fix",
+        "@someone-else fix",
+        "@our-app-2 fix",
+        "/superpattern/bot/cli.py is the file",
+        "/retest",
+    ],
+)
+def test_other_text_is_no_command(body):
+    assert commands(body) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "meant"),
+    [
+        ("/superpattern followup", "follow-up"),
+        ("/superpattern follow up", "follow-up"),
+        ("/superpattern ingore f1", "ignore"),
+        ("/superpatern fix", "fix"),
+        ("/superpattern 🎉", None),
+    ],
+)
+def test_a_mistyped_command_names_the_nearest(body, meant):
+    assert commands(body) == [Mistyped(meant)]
+
+
+def test_the_trigger_alone_asks_for_help():
+    assert commands("/superpattern") == [Command("help")]
+
+
+def test_a_comments_fixes_become_one_after_what_comes_between():
+    body = "/superpattern fix `F1`,f2\n/superpattern ignore f9 Why\n/superpattern fix f3."
+    assert commands(body) == [Command("ignore", ("f9", "Why")), Command("fix", ("f1", "f2", "f3"))]
+    assert commands("/superpattern fix\n/superpattern fix f1") == [Command("fix")]
+
+
+pieces = st.sampled_from(["/superpattern", "@our-app", "fix", " ", "\n", "\r", ">", "`", "&#10;"])
+
+
+@settings(deadline=None)
+@given(st.lists(pieces | st.text(max_size=3)).map("".join))
+def test_any_comment_gives_only_known_commands(body):
+    assert all(isinstance(each, Mistyped) or each.name in NAMES for each in commands(body))

@@ -1,0 +1,81 @@
+"""What the settings file changes in the App."""
+
+import pytest
+
+from tests.service.scenario import AUTHOR, MAINTAINER
+
+PATH = ".github/superpattern.yml"
+
+
+async def test_the_default_branchs_file_counts_and_the_pull_requests_own_does_not(scene):
+    hosted, pull, settings = (
+        scene.hosted,
+        scene.open(),
+        {PATH: "\ufeffexclude:\r\n- reports.py\r\n"},
+    )
+    await scene.push(settings)
+    assert "reports.py:5" in scene.summary
+
+    hosted.set_branch("main", hosted.commit(settings, pull.base_sha))
+    await scene.say(MAINTAINER, "review")
+    assert "jobs.py:14" in scene.summary
+    assert "reports.py" not in scene.summary, "an excluded place is not ticked off"
+
+
+@pytest.mark.parametrize(
+    ("setting", "fields"),
+    [
+        ("review_drafts", {"draft": True}),
+        ("review_bots", {"author": "updater[bot]"}),
+        ("review_branch_merges", {"head_branch": "release/2.0"}),
+    ],
+)
+async def test_what_is_skipped_by_default_can_be_turned_on(scene, setting, fields):
+    for settings, reviews in ((None, 0), (f"{setting}: true", 1)):
+        vars(scene.open(settings)).update(fields)
+        await scene.announce("opened")
+        assert len(scene.pull.reviews) == len(scene.hosted.check_runs) == reviews
+
+
+async def test_a_forks_main_branch_is_reviewed_and_its_list_can_be_shortened(scene):
+    await scene.reviewed("max_places: 1", from_fork=True, head_branch="main")
+    assert (scene.summary.count("- [ ]"), scene.summary.count("- and 1 more")) == (1, 1)
+
+
+async def test_check_only_posts_no_comment(scene):
+    pull = await scene.reviewed("check_only: true")
+    assert pull.reviews == pull.comments == pull.conversation == []
+    assert len(scene.check["output"]["annotations"]) == 2
+
+
+async def test_on_demand_waits_to_be_asked_and_then_follows_the_pull_request(scene):
+    pull = await scene.reviewed("on_demand: true\nfail_check: true")
+    assert (pull.reviews, scene.check["conclusion"]) == ([], "skipped")
+    await scene.say(AUTHOR, "review")
+    await scene.push({"notes.txt": ""})
+    assert (scene.check["head_sha"], scene.check["conclusion"]) == (pull.head, "failure")
+
+
+async def test_an_author_cannot_silence_a_failing_check(scene):
+    await scene.reviewed("fail_check: true", from_fork=True)
+    ignore = f"ignore {scene.id_after('places left')}"
+    for command in (ignore, "pause"):
+        assert "needs write access where findings fail" in await scene.say(AUTHOR, command)
+    assert scene.check["conclusion"] == "failure"
+    await scene.say(MAINTAINER, ignore)
+    assert scene.check["conclusion"] == "success"
+
+
+async def test_a_mistake_is_reported_in_the_check_run_and_stops_a_fix(scene):
+    pull = await scene.reviewed("languages: [python]\nexlude: [reports.py]\n")
+    await scene.announce("synchronize")
+    [check], before = scene.hosted.check_runs, pull.head
+    complaint = f"{PATH}:2: unknown key 'exlude'; the nearest is 'exclude'"
+    assert (check["conclusion"], pull.reviews) == ("neutral", [])
+    assert complaint in check["output"]["summary"]
+    assert complaint in await scene.say(MAINTAINER, "fix")
+    assert pull.head == before
+
+    scene.hosted.set_branch("main", scene.hosted.commit({PATH: ""}, pull.base_sha))
+    await scene.click(MAINTAINER)
+    assert len(pull.reviews) == 1
