@@ -21,12 +21,16 @@ EXIT_CLEAN, EXIT_FINDINGS = 0, 1
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--repo", type=Path, default=Path(), metavar="DIR", help="any folder of the repository")
+    parser.add_argument(
+        "--repo", type=Path, default=Path(), metavar="DIR", help="any folder of the repository"
+    )
     parser.add_argument("--base", metavar="REV", help="default: the default branch")
     parser.add_argument("--head", metavar="REV", help="default: the working tree")
     parser.add_argument("--format", choices=formats.WRITERS, default="text")
     parser.add_argument("--fix", action="store_true", help="write the fixes to the working tree")
-    parser.add_argument("--explain", action="store_true", help="say why each candidate was reported or dropped")
+    parser.add_argument(
+        "--explain", action="store_true", help="say why each candidate was reported or dropped"
+    )
 
 
 def run(arguments: Namespace) -> int:
@@ -34,7 +38,11 @@ def run(arguments: Namespace) -> int:
     if repository.is_bare and arguments.fix:
         raise UserError("--fix needs a working tree, and this repository is bare")
     head = git.commit_named(repository, arguments.head or "HEAD")
-    base = git.commit_named(repository, arguments.base) if arguments.base else git.default_branch(repository)
+    base = (
+        git.commit_named(repository, arguments.base)
+        if arguments.base
+        else git.default_branch(repository)
+    )
     start = git.merge_base(repository, base, head)
     if arguments.head or repository.is_bare:
         comparison = git.compare_commits(repository, start, head)

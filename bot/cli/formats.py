@@ -50,7 +50,11 @@ def _write_json(review: Review, repository: pygit2.Repository) -> None:
         "skipped": [{"path": path, "cause": cause} for path, cause in review.skipped],
         "limits_hit": review.limits_hit,
         "dropped": [
-            {"pattern": each.pattern_id, **(asdict(each.place) if each.place else {}), "reason": each.reason}
+            {
+                "pattern": each.pattern_id,
+                **(asdict(each.place) if each.place else {}),
+                "reason": each.reason,
+            }
             for each in review.dropped
         ],
     }

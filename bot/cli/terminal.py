@@ -32,7 +32,12 @@ def print_review(review: Review, workdir: str | None) -> None:
 
 def _change(change: Change, review: Review, workdir: str | None) -> list[Text]:
     findings = review.findings_of(change)
-    lines = [_line((f"{change.evidence.capitalize()}; {_count(len(findings), 'place')} left", "bold"), (f"  {change.id}", "dim"))]
+    lines = [
+        _line(
+            (f"{change.evidence.capitalize()}; {_count(len(findings), 'place')} left", "bold"),
+            (f"  {change.id}", "dim"),
+        )
+    ]
     lines += [*_code("  - ", change.before, "red"), *_code("  + ", change.after, "green"), Text()]
     for finding in findings:
         lines.append(_place(finding.place, finding.reason, workdir))
@@ -45,7 +50,9 @@ def _change(change: Change, review: Review, workdir: str | None) -> list[Text]:
     for dropped in review.dropped:
         if dropped.pattern_id == change.id:
             why = f"dropped: {dropped.reason}"
-            lines.append(_place(dropped.place, why, workdir) if dropped.place else _line((f"  {why}", "dim")))
+            lines.append(
+                _place(dropped.place, why, workdir) if dropped.place else _line((f"  {why}", "dim"))
+            )
     return [*lines, Text()]
 
 
@@ -55,7 +62,11 @@ def _code(mark: str, code: str, style: str, indent: int = 0) -> list[Text]:
 
 
 def _place(place: Place, reason: str, workdir: str | None) -> Text:
-    path = os.path.relpath(os.path.join(workdir, place.path)) if workdir and _is_inside(workdir) else place.path
+    path = (
+        os.path.relpath(os.path.join(workdir, place.path))
+        if workdir and _is_inside(workdir)
+        else place.path
+    )
     unit = f" in {place.unit}" if place.unit else ""
     return _line((f"  {path}:{place.start_line}", "cyan"), (unit, ""), (f"  ({reason})", "dim"))
 

@@ -79,8 +79,13 @@ def class_defining(name: Node) -> Node | None:
     if name.role is Role.NAME:
         scope = name.source.language.scope_declared_in(name)
         return scope if scope and scope.role is Role.CLASS else None
-    owner = parent.parent.parent if parent.parent else None
-    return owner if name.field == "name" and owner and owner.role is Role.CLASS else None
+    item = name if parent.role is Role.LIST else parent
+    owner = item.parent.parent if item.parent else None
+    return (
+        owner
+        if (name.field == "name" or item is name) and owner and owner.role is Role.CLASS
+        else None
+    )
 
 
 def _is_stored(target: Node) -> bool:
@@ -108,7 +113,9 @@ def lineage_of_value(value: Node, depth: int = 0) -> Lineage | None:
 def _declarations(value: Node, depth: int) -> list[Node]:
     if value.role is Role.NAME:
         target = names.target_of(value)
-        return [target.declaration] if target and target.declaration else names.declarations_of(value)
+        return (
+            [target.declaration] if target and target.declaration else names.declarations_of(value)
+        )
     if value.role is Role.MEMBER and (owner := lineage_of_value(value.children[0], depth + 1)):
         members = [found for each in owner.classes for found in own_members(each, value.last_name)]
         return [m.parent if m.parent and m.parent.role is Role.MEMBER else m for m in members]

@@ -59,13 +59,18 @@ class Context:
         if node.parent and node.parent.role is Role.KEYED:
             node = node.parent
         holder = node.parent
-        is_item = holder and (holder.role in (Role.ARGUMENTS, Role.PARAMETERS) or node.role is Role.KEYED)
+        is_item = holder and (
+            holder.role in (Role.ARGUMENTS, Role.PARAMETERS) or node.role is Role.KEYED
+        )
         return node if is_item else None
 
     @cached_property
     def holder(self) -> Node | None:
         """The list whose items the pattern changes."""
-        if self.first.role in (Role.ARGUMENTS, Role.PARAMETERS) or self.pattern.placement is Placement.INTO:
+        if (
+            self.first.role in (Role.ARGUMENTS, Role.PARAMETERS)
+            or self.pattern.placement is Placement.INTO
+        ):
             return self.first
         return self._item.parent if self._item else None
 
@@ -84,10 +89,20 @@ class Context:
         if owner.role is Role.FUNCTION:
             name = names.name_of(owner)
             is_constructor = name in owner.source.language.constructors
-            return (names.name_of(owner.enclosing(Role.CLASS)) if is_constructor else name,) if name else ()
+            return (
+                (names.name_of(owner.enclosing(Role.CLASS)) if is_constructor else name,)
+                if name
+                else ()
+            )
         callee = owner.children[0]
-        symbol = names.symbol_of(callee) if names.is_imported(callee.leftmost) or callee.role is Role.NAME else None
-        if callee.last_name in ("super", *callee.source.language.constructors) and (class_ := callee.enclosing(Role.CLASS)):
+        symbol = (
+            names.symbol_of(callee)
+            if names.is_imported(callee.leftmost) or callee.role is Role.NAME
+            else None
+        )
+        if callee.last_name in ("super", *callee.source.language.constructors) and (
+            class_ := callee.enclosing(Role.CLASS)
+        ):
             return classes.lineage_of(class_).identities[:2][-1]
         if symbol:
             return names.resolve(symbol, callee.source.language, self.base).identity
@@ -97,7 +112,9 @@ class Context:
         ours, theirs = self.owner, other.owner
         if not (ours and theirs) or ours == theirs:
             return ours == theirs
-        is_unresolved = len(ours) == 1 or len(theirs) == 1 or not (self._is_defined and other._is_defined)
+        is_unresolved = (
+            len(ours) == 1 or len(theirs) == 1 or not (self._is_defined and other._is_defined)
+        )
         return ours[-1] == theirs[-1] and is_unresolved and names.is_distinctive(ours[-1])
 
     @cached_property
@@ -201,7 +218,9 @@ def _about(value: Node) -> list[str]:
         if annotation:
             facts.append(f"from {annotation.last_name}")
         elif given:
-            facts.append(f"from {given.children[0].last_name if given.role is Role.CALL else given.kind}")
+            facts.append(
+                f"from {given.children[0].last_name if given.role is Role.CALL else given.kind}"
+            )
     return facts
 
 

@@ -10,7 +10,7 @@ from enum import Enum
 from bot.engine import classes, names
 from bot.engine.edits import Edit, FileDiff
 from bot.engine.pull_request import PullRequest
-from bot.engine.syntax import IDENTIFIERS, Node, Role, Source
+from bot.engine.syntax import IDENTIFIERS, Node, Role, Source, walk_all
 
 _DEPRECATION = re.compile(rb"[Dd]eprecat")
 _WARNING = re.compile(rb"(?s)[\w.]*(deprecated?\(|[wW]arn\w*\(.*(DeprecationWarning|deprecated))")
@@ -64,7 +64,9 @@ def _of_module(old_path: str, new_path: str, pull: PullRequest) -> Iterator[Uphe
     *folders, name = old_path.split("/")
     stem = name.split(".")[0]
     word = folders[-1] if folders and stem in ("index", "__init__") else stem
-    yield Upheaval(Fate.RENAMED if new_path else Fate.REMOVED, word, old_path=old_path, new_path=new_path)
+    yield Upheaval(
+        Fate.RENAMED if new_path else Fate.REMOVED, word, old_path=old_path, new_path=new_path
+    )
     source = None if new_path else pull.base.source(old_path)
     for statement in source.root.children if source else ():
         name_node = (statement.child("declaration") or statement).child("name")
@@ -77,10 +79,14 @@ def _lost_names(diff: FileDiff) -> Iterator[Upheaval]:
     seen: set[tuple[str, Node | None]] = set()
     for edit in sorted(diff.smallest, key=lambda each: not _successor_in(each)):
         for node in edit.nodes(edit.old):
-            if node.role not in IDENTIFIERS or (node.key in edit.carried and not _successor_in(edit)):
+            if node.role not in IDENTIFIERS or (
+                node.key in edit.carried and not _successor_in(edit)
+            ):
                 continue
             owner = classes.class_defining(node)
-            if (node.text, owner) in seen or not (owner or names.is_declaration(node) or _is_export(node)):
+            if (node.text, owner) in seen or not (
+                owner or names.is_declaration(node) or _is_export(node)
+            ):
                 continue
             successor = _successor_in(edit)
             if successor and successor[0] is not node:
@@ -88,10 +94,11 @@ def _lost_names(diff: FileDiff) -> Iterator[Upheaval]:
             seen.add((node.text, owner))
             new = successor[1] if successor and _is_new_name(successor[1], diff) else None
             yield Upheaval(Fate.RENAMED if new else Fate.REMOVED, node.text, node, new, diff)
-    language = diff.new.language
-    kept = {name.text for name in language.import_names(diff.new)}
-    for name in language.import_names(diff.old):
-        if name.text not in kept and (name.text, None) not in seen:
+    for name in filter(names.is_declaration, walk_all(diff.old_imports)):
+        is_kept = name.statement.parent is diff.old.root and names.declarations_in(
+            diff.new.root, name.text
+        )
+        if not is_kept and (name.text, None) not in seen:
             yield Upheaval(Fate.REMOVED, name.text, name, None, diff)
 
 
@@ -123,7 +130,11 @@ def _successor_in(edit: Edit) -> tuple[Node, Node] | None:
         old, new = old.children[-1], new.children[-1]
     elif old.role is new.role is Role.KEYED:
         old, new = old.children[0], new.children[0]
-    return (old, new) if old.role in IDENTIFIERS and new.role is old.role and old.text != new.text else None
+    return (
+        (old, new)
+        if old.role in IDENTIFIERS and new.role is old.role and old.text != new.text
+        else None
+    )
 
 
 def _is_new_name(name: Node, diff: FileDiff) -> bool:
@@ -132,18 +143,27 @@ def _is_new_name(name: Node, diff: FileDiff) -> bool:
         return True
     owner = classes.class_defining(name)
     earlier = (n for n in diff.old.identifiers(name.text) if names.definition_named_by(n))
-    return not any(names.name_of(classes.class_defining(n)) == names.name_of(owner) for n in earlier)
+    return not any(
+        names.name_of(classes.class_defining(n)) == names.name_of(owner) for n in earlier
+    )
 
 
 def _changed_terms(diff: FileDiff) -> Iterator[Upheaval]:
     language = diff.new.language
     for old, new in _with_decorated(diff):
         old_name, new_name = language.name_of(old), language.name_of(new)
-        if old_name is None or new_name is None or old_name.text != new_name.text or not old_name.text:
+        if (
+            old_name is None
+            or new_name is None
+            or old_name.text != new_name.text
+            or not old_name.text
+        ):
             continue
         if is_deprecated(new) and not is_deprecated(old):
             yield Upheaval(Fate.DEPRECATED, old_name.text, old_name, new_name, diff)
-        elif old.role is Role.FUNCTION and language.parameters_of(old) != language.parameters_of(new):
+        elif old.role is Role.FUNCTION and language.parameters_of(old) != language.parameters_of(
+            new
+        ):
             if len(_decorators(new)) <= len(_decorators(old)):  # a new one may adapt old calls
                 yield Upheaval(Fate.RESHAPED, old_name.text, old_name, new_name, diff)
 
@@ -157,16 +177,25 @@ def _with_decorated(diff: FileDiff) -> Iterator[tuple[Node, Node]]:
         owner = names.name_of(new.enclosing(Role.CLASS))
         for name in diff.old.identifiers(names.name_of(new) or "?"):
             old = names.definition_named_by(name)
-            if old and old not in diff.counterparts and names.name_of(old.enclosing(Role.CLASS)) == owner:
+            if (
+                old
+                and old not in diff.counterparts
+                and names.name_of(old.enclosing(Role.CLASS)) == owner
+            ):
                 yield old, new
 
 
 def _definitions_marked(source: Source) -> Iterator[Node]:
     for mark in re.finditer(rb"@[\w.]*deprecated", source.text):
-        following = re.compile(rb"(?m)^\s*(?![@*/\s)])").search(source.text, source.line_end(mark.end()))
+        following = re.compile(rb"(?m)^\s*(?![@*/\s)])").search(
+            source.text, source.line_end(mark.end())
+        )
         leaf = source.root.leaf_at(following.end()) if following else None
         statement = leaf.statement if leaf else None
-        if statement and (definition := statement.child("declaration") or statement).role in (Role.FUNCTION, Role.CLASS):
+        if statement and (definition := statement.child("declaration") or statement).role in (
+            Role.FUNCTION,
+            Role.CLASS,
+        ):
             yield definition
 
 
@@ -181,13 +210,26 @@ def _decorators(definition: Node) -> list[Node]:
 
 def is_deprecated(definition: Node) -> bool:
     """As a whole: a warning under a condition is about one way of calling it."""
+    facts = definition.source.facts
+    if "mentions deprecation" not in facts:
+        facts["mentions deprecation"] = _DEPRECATION.search(definition.source.text) is not None
+    if not facts["mentions deprecation"]:
+        return False
     statement = definition.statement
     above = statement.siblings[: statement.index - len(_decorators(statement))]
-    heading = definition.source.text[above[-1].end if above else statement.source.line_start(statement.parent.start if statement.parent else 0) : definition.start]
+    heading = definition.source.text[
+        above[-1].end
+        if above
+        else statement.source.line_start(
+            statement.parent.start if statement.parent else 0
+        ) : definition.start
+    ]
     if re.search(rb"@[\w.]*deprecated\b(?!_)", heading):
         return True
     body = definition.child("body")
-    plain = (each for each in (body.children if body else ()) if each.kind == "expression_statement")
+    plain = (
+        each for each in (body.children if body else ()) if each.kind == "expression_statement"
+    )
     return definition.role is Role.FUNCTION and any(
         each.children[0].role is Role.CALL and _WARNING.match(each.code) for each in list(plain)[:2]
     )

@@ -15,7 +15,9 @@ from bot.engine.stale import defines_member
 from bot.engine.syntax import Role
 
 _SUFFIXES = (".md", ".mdx", ".markdown", ".rst")
-_ABOUT_THE_PAST = re.compile(r"change|history|news|release|whats.?new|migrat|upgrad|deprecat", re.IGNORECASE)
+_ABOUT_THE_PAST = re.compile(
+    r"change|history|news|release|whats.?new|migrat|upgrad|deprecat", re.IGNORECASE
+)
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*\{?(\w*)")
 _DIRECTIVE = re.compile(r"\s*\.\. ([\w:-]+)::\s*(\w*)")
 _CODE_DIRECTIVES = frozenset({"code", "code-block", "sourcecode", "doctest", "testcode"})
@@ -47,12 +49,18 @@ def mentions(upheavals: Sequence[Upheaval], pull: PullRequest) -> Iterator[Menti
             texts[path] = snapshot.read(path) or b""
         for path, text in texts.items():
             if len(text) <= limits.FILE_BYTES and pull.files.is_reviewed(path):
-                yield from _mentions_in(path, text.decode("utf-8-sig", "replace"), upheaval, language)
+                yield from _mentions_in(
+                    path, text.decode("utf-8-sig", "replace"), upheaval, language
+                )
 
 
 def _is_public_and_gone(upheaval: Upheaval, pull: PullRequest) -> bool:
     old, name = upheaval.old, upheaval.name
-    if old is None or upheaval.fate in (Fate.RESHAPED, Fate.AWAITED) or not names.is_distinctive(name):
+    if (
+        old is None
+        or upheaval.fate in (Fate.RESHAPED, Fate.AWAITED)
+        or not names.is_distinctive(name)
+    ):
         return False
     language = old.source.language
     if language.is_private(name) or is_test(old.source.path) or language.imported_as(old):
@@ -65,7 +73,14 @@ def _is_public_and_gone(upheaval: Upheaval, pull: PullRequest) -> bool:
         for source in sources
         for node in source.identifiers(name)
         if node is not upheaval.new
-        and (defines_member(node) or (names.is_declaration(node) and not language.imported_as(node) and not node.enclosing(Role.FUNCTION)))
+        and (
+            defines_member(node)
+            or (
+                names.is_declaration(node)
+                and not language.imported_as(node)
+                and not node.enclosing(Role.FUNCTION)
+            )
+        )
     ]
     return not remaining
 
@@ -74,14 +89,19 @@ def _mentions_in(path: str, text: str, upheaval: Upheaval, language: Language) -
     name = re.escape(upheaval.name)
     lines = text.replace("\r\n", "\n").split("\n")
     code = {n: _NOT_CODE.sub("", lines[n]) for n in _code_lines(path, lines, language)}
-    if any(re.search(rf"\b(def|class|function|const|let|var) {name}\b|^\W*{name} = ", c) for c in code.values()):
+    if any(
+        re.search(rf"\b(def|class|function|const|let|var) {name}\b|^\W*{name} = ", c)
+        for c in code.values()
+    ):
         return  # the page has a thing of its own by that name
     if upheaval.fate is Fate.DEPRECATED and upheaval.new and upheaval.new.source.path == path:
         return
     use = re.compile(rf"\.{name}\b" if upheaval.owner else rf"\b{name}\b(?!=)")
     for number, line in code.items():
         if use.search(line):
-            yield Mention(upheaval, path, number + 1, lines[number], lines[:number].count(lines[number]))
+            yield Mention(
+                upheaval, path, number + 1, lines[number], lines[:number].count(lines[number])
+            )
 
 
 def _code_lines(path: str, lines: Sequence[str], language: Language) -> list[int]:

@@ -6,6 +6,7 @@ and the deletion of `n`, and one larger edit that has both as its parts: the who
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -33,6 +34,10 @@ class Edit:
     @property
     def site(self) -> Node:
         return self.old[0] if self.old else self.parent
+
+    @property
+    def result(self) -> Node:
+        return self.new[0] if self.new else self.new_parent
 
     @cached_property
     def _kept_old(self) -> set[Node]:
@@ -79,10 +84,24 @@ class FileDiff:
     new: Source
     edits: list[Edit] = field(default_factory=list)
     counterparts: dict[Node, Node] = field(default_factory=dict)  # changed functions and classes
+    old_imports: list[Node] = field(default_factory=list)  # statements that changed or went
 
     @cached_property
     def smallest(self) -> list[Edit]:
-        return [edit for edit in self.edits if not edit.parts]
+        """In the order of the new file."""
+        return sorted((edit for edit in self.edits if not edit.parts), key=_start_of_result)
+
+    @cached_property
+    def makers(self) -> dict[Node, Edit]:
+        return {node: edit for edit in self.smallest for node in edit.new}
+
+    def edits_between(self, start: int, end: int) -> list[Edit]:
+        first = bisect_left(self.smallest, start, key=_start_of_result)
+        return self.smallest[first : bisect_left(self.smallest, end, key=_start_of_result)]
+
+
+def _start_of_result(edit: Edit) -> int:
+    return edit.result.start
 
 
 def diff_files(old: Source, new: Source) -> FileDiff:
@@ -104,7 +123,9 @@ def mark_moves(diffs: Iterable[FileDiff]) -> None:
     gone = {_squeezed(node) for edit in edits for node in edit.old}
     come = {_squeezed(node) for edit in edits for node in edit.new}
     for edit in edits:
-        edit.moved = all(_squeezed(n) in gone and _squeezed(n) in come for n in edit.old or edit.new)
+        edit.moved = all(
+            _squeezed(n) in gone and _squeezed(n) in come for n in edit.old or edit.new
+        )
 
 
 def _squeezed(node: Node) -> bytes:
@@ -143,7 +164,9 @@ class _Differ:
         return edit
 
     def insert(self, parent: Node, index: int, new: Sequence[Node]) -> Edit:
-        self.diff.edits.append(edit := Edit((), tuple(new), parent, self.successors[parent], index, {}))
+        self.diff.edits.append(
+            edit := Edit((), tuple(new), parent, self.successors[parent], index, {})
+        )
         return edit
 
     def compare(self, old: Node, new: Node) -> list[Edit]:
@@ -171,9 +194,13 @@ class _Differ:
         """A label means nothing without what it labels."""
         holder, successor = old.parent, new.parent
         if old.role is Role.LABEL and holder and successor and holder.kind == successor.kind:
-            if holder.role in (Role.MEMBER, Role.KEYED) and len(holder.children) == len(successor.children):
+            if holder.role in (Role.MEMBER, Role.KEYED) and len(holder.children) == len(
+                successor.children
+            ):
                 others = zip(holder.children, successor.children, strict=True)
-                kept = [pair for pair in others if pair[0] is not old and pair[0].key != pair[1].key]
+                kept = [
+                    pair for pair in others if pair[0] is not old and pair[0].key != pair[1].key
+                ]
                 return self.add([holder], [successor], kept=kept)
         return self.add([old], [new])
 
@@ -231,7 +258,9 @@ class _Differ:
         self.diff.edits[recorded:] = [e for e in inner if e.site.statement is not old.statement]
         return [self.add([old], [new])]
 
-    def _strays(self, paired: list[tuple[tuple[list[Node], list[Node], int], list[Pair]]]) -> list[Pair]:
+    def _strays(
+        self, paired: list[tuple[tuple[list[Node], list[Node], int], list[Pair]]]
+    ) -> list[Pair]:
         """Named items that changed their place in the sequence."""
         taken = {node for _, pairs in paired for pair in pairs for node in pair}
         gone = {title_of(n): n for (old, _, _), _ in paired for n in old if n not in taken}
@@ -245,6 +274,7 @@ class _Differ:
         is_import = self.language.is_import
         gone = [node for old, _, _ in runs for node in old if is_import(node)]
         come = [node for _, new, _ in runs for node in new if is_import(node)]
+        self.diff.old_imports += gone
         for before in gone:
             for after in come:
                 self._moved_import(before, after)

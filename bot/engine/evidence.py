@@ -1,213 +1,160 @@
-"""What speaks for and against a match being a place that the pull request missed."""
+"""What speaks for and against each match being a place that the pull request missed."""
 
 from __future__ import annotations
 
 import math
-import posixpath
 from collections.abc import Sequence
 from functools import cached_property
 
-from bot.engine import classes, names, safety, twins, vetoes
-from bot.engine.alignment import title_of
-from bot.engine.matching import Matcher
-from bot.engine.context import Context, overlap, shared
+from bot.engine import classes, names, safety, twins
+from bot.engine.context import Context, overlap
+from bot.engine.judge import ENOUGH, Sign, Signs, total
 from bot.engine.paths import is_test
-from bot.engine.patterns import Pattern, Placement
-from bot.engine.pull_request import PullRequest
-from bot.engine.names import is_distinctive
 from bot.engine.syntax import Node, Role
-from bot.engine.terms import Hole, Reference, Tree, leaves_in, walk_terms
+from bot.engine.terms import Reference
+from bot.engine.traits import Traits, libraries_of, outermost_function
 
-_MOST_EXAMPLES_COMPARED = 40
+_CONTEXT = (Sign.LIKE_AN_EXAMPLE, Sign.SHARED_CONTEXT, Sign.LIKE_SURROUNDINGS, Sign.NEAR_COPY)
+_MOST_FROM_CONTEXT = sum(sign.points for sign in _CONTEXT)
 
 
 class Evidence:
-    """One pattern's examples, ready to be compared with any number of places."""
+    """For one pattern, given every place where its old form is left."""
 
-    def __init__(self, pattern: Pattern, pull: PullRequest, lost: set[str]) -> None:
-        self.pattern = pattern
-        self.pull = pull
-        self.lost = lost
-        step = math.ceil(len(pattern.examples) / _MOST_EXAMPLES_COMPARED) or 1
-        self.examples = [Context(pattern, each, pull.base) for each in pattern.examples[::step]]
-        self._twin = {}
-        self.left = 0
-        self.is_part = False
-        self.left_alike = 0
-        self.left_in_files = 0
-        self.rewritten = 0
+    def __init__(self, traits: Traits, places: Sequence[Context], *, is_rewritten: bool) -> None:
+        self._traits = traits
+        self._pull = traits.pull
+        self._places = places
+        self._is_rewritten = is_rewritten
+        self._is_near_copy: dict[Node, bool] = {}
 
-    @cached_property
-    def near(self) -> frozenset[tuple[str, str]]:
-        return shared(each.near for each in self.examples)
-
-    @cached_property
-    def far(self) -> frozenset[tuple[str, str]]:
-        return shared(each.far for each in self.examples)
-
-    @cached_property
-    def paths(self) -> set[str]:
-        return {edit.new_parent.source.path for edit in self.pattern.edits}
-
-    @cached_property
-    def functions(self) -> set[Node | None]:
-        return {_outermost_function(edit.new_parent) for edit in self.pattern.edits}
-
-    @cached_property
-    def inner_functions(self) -> set[Node | None]:
-        return {edit.new_parent.enclosing_function for edit in self.pattern.edits}
-
-    @cached_property
-    def packages(self) -> set[str]:
-        return {self.pull.files.package_of(e.new_parent.source) for e in self.pattern.edits}
-
-    @cached_property
-    def gained_modules(self) -> set[str]:
-        """The libraries that every edited file took up, beyond what the new code needs."""
-
-        def modules(source) -> set[str]:
-            language = source.language
-            return {s[0] for n in language.import_names(source) if (s := language.imported_as(n))}
-
-        diffs = [self.pull.diffs[path] for path in self.paths]
-        gained = set.intersection(*(modules(d.new) - modules(d.old) for d in diffs))
-        needed = {t.symbol[0] for t in leaves_in(self.pattern.after or ()) if isinstance(t, Reference)}
-        return {m for m in gained - needed if not m.startswith(".")}
-
-    @cached_property
-    def rivals(self) -> list[Context]:
-        """The places where the pull request changed the same old form into something else."""
-        pattern, pull = self.pattern, self.pull
-        if pattern.placement in (Placement.AFTER, Placement.BEFORE) or pattern.after is None:
-            return []
-        sites = {edit.site for edit in pattern.edits}
-        matcher, model = Matcher(pull.base), pattern.edits[0]
-        found = {}
-        for edit in pull.edits:
-            if edit.site.kind != model.site.kind or edit.site in sites or bool(edit.old) != bool(model.old):
-                continue
-            if not edit.old and title_of(edit.new[0]) != title_of(model.new[0]):
-                continue
-            match = matcher.match(pattern.before, edit.site)
-            if match is None or (edit.gist == model.gist and edit.old):
-                continue
-            rival = Context(pattern, match, pull.base)
-            if len(found) < _MOST_EXAMPLES_COMPARED and not vetoes.veto_of_role(rival, self.examples):
-                found[edit.site] = rival
-        return list(found.values())
+    def signs_for(self, place: Context) -> Signs:
+        signs = {**self._common, **self._of_location(place), **self._of_bindings(place)}
+        # Comparing contexts is the dear part, so it is left out where it could not be enough.
+        if not self._traits.replaces_named_thing and total(signs) + _MOST_FROM_CONTEXT >= ENOUGH:
+            signs |= self._of_context(place)
+        return signs
 
     def is_disputed(self, place: Context) -> bool:
+        """Whether the place is as much like one that was changed in another way."""
+        rivals, examples = self._traits.rivals, self._traits.examples
+
         def closeness(others: Sequence[Context]) -> float:
             return max(2 * overlap(o.near, place.near) + overlap(o.far, place.far) for o in others)
 
-        return bool(self.rivals) and closeness(self.rivals) >= closeness(self.examples) - 0.1 and len(self.rivals) * 5 > len(self.examples)
+        return len(rivals) * 5 > len(examples) and closeness(rivals) > closeness(examples) - 0.1
 
     @cached_property
-    def of_pattern(self) -> dict[str, float]:
-        pattern, pull = self.pattern, self.pull
-        instead = pattern.placement is Placement.INSTEAD
-        old, new = leaves_in(pattern.before), leaves_in(pattern.after or ())
-        def word(t): return t.symbol if isinstance(t, Reference) else t.node.text
-        gone = [t for t in old if word(t) not in {word(n) for n in new} or pattern.is_respelling] if instead else []
-        come = [t for t in new if word(t) not in {word(n) for n in old}]
-        def kind(t):
-            if isinstance(t, Reference): return "ref"
-            if t.node.role is Role.NAME: return "global" if t.is_global else "local"
-            return t.node.role.name.lower()
-        gk, ck = {kind(t) for t in gone}, {kind(t) for t in come}
-        s = {
-            "examples": math.log2(len(pattern.edits)),
-            "two": len(pattern.edits) <= 2,
-            "files": math.log2(len(self.paths)),
-            "one_function": len(self.functions) == 1 and None not in self.functions,
-            "one_statement": len({e.site.statement for e in pattern.edits}) == 1,
-            "insert": pattern.placement in (Placement.AFTER, Placement.BEFORE),
-            "into": pattern.placement is Placement.INTO,
-            "delete": instead and pattern.after == (),
-            "no_after": pattern.after is None,
-            "size": math.log2(1 + len([t for t in old if t.node.role is not Role.TOKEN])),
-            "terms": math.log2(len(list(walk_terms(pattern.before)))),
-            "bare": instead and isinstance(pattern.before[0], Hole),
-            "gone_none": instead and not gone,
-            "only_literal": instead and gk == {"literal"},
-            "only_local": instead and gk == {"local"},
-            "new_only_literal": ck == {"literal"},
-            "lost": any(t.node.last_name in self.lost for t in gone),
-            "distinct": any(is_distinctive(t.node.last_name) for t in gone if t.node.role is not Role.LITERAL),
-            "new_name": any(t.node.role is not Role.LITERAL and is_distinctive(t.node.last_name) and not any(t.node.last_name.encode() in d.old.text for d in pull.diffs.values()) for t in come),
-            "is_part": self.is_part,
-            "agreed": len(self.examples) / (len(self.examples) + len(self.rivals)),
-            "respelling": pattern.is_respelling,
-            "focus": len({p for e in pattern.edits for p in e.parts or [e]}) / max(1, sum(pull.gists.values())),
-            "pull_size": math.log2(1 + sum(pull.gists.values())),
-            "companions": all(any(c not in pattern.edits for c in e.companions) for e in pattern.edits),
-            "composite": bool(pattern.edits[0].parts),
-            "near_shared": math.log2(1 + len(self.near)),
-            "far_shared": math.log2(1 + len(self.far)),
-            "parameter": self.examples[0].position == "parameter" or self.examples[0].first.role is Role.PARAMETERS,
-            "declaration": self.examples[0].position in ("declaration", "definition"),
-        }
-        for k in ("ref", "global", "local", "label", "literal", "token"):
-            s["gone_" + k] = k in gk
-            s["come_" + k] = k in ck
-        return s
-
-    def signals(self, place: Context) -> dict[str, float]:
-        pattern, pull, node = self.pattern, self.pull, place.first
-        path = node.source.path
-        function = node.enclosing_function
-        examples = self.examples
-        owners = {e.owner for e in examples}
-        k = len(pattern.edits)
-        if function not in self._twin:
-            self._twin[function] = max((twins.likeness(function, f) for e in examples[:10] if function and (f := e.first.enclosing_function)), default=0)
-        twin = self._twin[function]
-        imported = {s[0] for n in node.source.language.import_names(node.source) if (s := node.source.language.imported_as(n))} if self.gained_modules else set()
-        rk = [e.receiver_classes for e in examples]
+    def _common(self) -> Signs:
+        traits = self._traits
+        made = traits.times_made
+        left_in_files = sum(place.first.source.path in traits.paths for place in self._places)
+        doublings = max(math.log2((1 + len(self._places)) / made), 0)
+        # A library's name may be everywhere and still be on its way out.
+        is_excused = traits.replaces_named_thing and (made > 2 or doublings < 3)
         return {
-            **self.of_pattern,
-            "near_have": len(self.near & place.near) / len(self.near) if self.near else 1,
-            "near_all": self.near <= place.near,
-            "near_count": math.log2(1 + len(self.near & place.near)),
-            "far_have": len(self.far & place.far) / len(self.far) if self.far else 1,
-            "far_count": math.log2(1 + len(self.far & place.far)),
-            "near_best": max(overlap(e.near, place.near) for e in examples),
-            "far_best": max(overlap(e.far, place.far) for e in examples),
-            "twin": twin,
-            "disputed": self.is_disputed(place),
-            "same_file": path in self.paths,
-            "touched": path in pull.diffs,
-            "same_function": _outermost_function(node) in self.functions - {None},
-            "outside_function": len(self.functions) == 1 and _outermost_function(node) not in self.functions,
-            "outside_file": len(self.paths) == 1 and path not in self.paths,
-            "edited_function": bool(function and pull.edits_within(function)),
-            "edited_statement": bool(pull.edits_within(node.statement)),
-            "same_folder": posixpath.dirname(path) in {posixpath.dirname(p) for p in self.paths},
-            "other_side": is_test(path) not in {is_test(p) for p in self.paths},
-            "test": is_test(path),
-            "other_package": pull.files.package_of(node.source) not in self.packages,
-            "other_setting": bool(self.gained_modules - imported),
-            "owner_same": bool(place.owner) and any(map(place.has_owner_of, examples)),
-            "owner_other": len(owners) == 1 and not place.has_owner_of(examples[0]),
-            "slot_other": len({e.slot for e in examples}) == 1 and place.slot != examples[0].slot,
-            "class_same": any(place.receiver_classes & c for c in rk),
-            "class_other": bool(place.receiver_classes) and any(rk) and not any(place.receiver_classes & c for c in rk),
-            "receiver_other": bool(place.receiver) and place.receiver.last_name not in {e.receiver.last_name for e in examples if e.receiver},
-            "missing_variable": bool(safety.missing_variables(pattern, place.match)),
-            "missing_member": bool(safety.missing_members(pattern, place.match)),
-            "done": k / (k + self.left),
-            "done_alike": k / (k + self.left_alike),
-            "done_in_files": k / (k + self.left_in_files),
-            "left": math.log2(1 + self.left),
-            "rewritten": self.rewritten > 0,
+            **traits.signs,
+            Sign.FILES_FINISHED: made / (made + left_in_files),
+            Sign.MOSTLY_LEFT: 0 if is_excused else doublings,
+            Sign.OLD_FORM_WRITTEN: self._is_rewritten,
+        }
+
+    def _of_location(self, place: Context) -> Signs:
+        traits, pull, node = self._traits, self._pull, place.first
+        path, function = node.source.path, node.enclosing_function
+        sides = set(map(is_test, traits.paths))
+        dropped, gained = traits.library_change
+        libraries = libraries_of(node.source) if dropped or gained else set()
+        headings = [traits.is_heading_edited(node, role) for role in traits.edited_headings]
+        is_edited = function is not None and bool(pull.edits_within(function))
+        needs_context = not traits.replaces_named_thing
+        may_be_local = needs_context and not traits.pattern.known
+        may_be_local &= not (traits.has_rare_name and traits.replaces_member_or_builtin)
+        return {
+            Sign.EDITED_FILE: needs_context and path in pull.diffs,
+            Sign.EDITED_FUNCTION: is_edited,
+            Sign.OTHER_FUNCTION: may_be_local
+            and len(traits.functions) == 1
+            and outermost_function(node) not in traits.functions,
+            Sign.OTHER_FILE: may_be_local and len(traits.paths) == 1 and path not in traits.paths,
+            Sign.OTHER_SIDE: is_test(path) not in sides,
+            Sign.ONLY_TESTS_CHANGED: sides == {True} and not is_test(path),
+            Sign.TESTS_OLD_FORM: sides == {False} and is_test(path) and self._is_own_name_replaced,
+            Sign.OTHER_PACKAGE: pull.files.package_of(node.source) not in traits.packages,
+            Sign.OTHER_LIBRARY: bool(dropped & libraries or gained - libraries),
+            Sign.OTHER_HEADING: not all(headings),
+            Sign.SAME_HEADING: any(headings),
+            Sign.BESIDE_NEW_FORM: function is not None
+            and not is_edited
+            and any(node.source.identifiers(name, function) for name in traits.new_names),
+        }
+
+    @cached_property
+    def _is_own_name_replaced(self) -> bool:
+        gone = self._traits.gone
+        return any(isinstance(leaf, Reference) and leaf.symbol[0].startswith(".") for leaf in gone)
+
+    def _of_bindings(self, place: Context) -> Signs:
+        traits = self._traits
+        examples, receiver = traits.examples, place.receiver
+        their_classes = frozenset().union(*(each.receiver_classes for each in examples))
+        is_same_class = bool(place.receiver_classes & their_classes)
+        receivers = {each.receiver.last_name for each in examples if each.receiver}
+        members = {_member_after(each.first) for each in examples}
+        is_list_changed = traits.changes_arguments or place.position == "parameter"
+        is_same_callee = traits.changes_arguments and any(map(place.has_owner_of, examples))
+        is_library = len(place.owner) > 1 and not place.owner[0].startswith(".")
+        return {
+            Sign.SAME_CALLEE: is_same_callee,
+            Sign.LIBRARY_CALLEE: is_same_callee and is_library,
+            Sign.SIGNATURE_CHANGED: is_list_changed
+            and not traits.reshaped_names.isdisjoint(place.owner[-1:]),
+            Sign.PREPARED: self._is_prepared(place.first),
+            Sign.UNDEFINED: self._is_undefined(receiver),
+            Sign.NEW_MEMBER_MISSING: bool(safety.missing_members(traits.pattern, place.match)),
+            Sign.OTHER_CLASS: bool(place.receiver_classes and their_classes) and not is_same_class,
+            Sign.OTHER_RECEIVER: receiver is not None
+            and not is_same_class
+            and receiver.last_name not in receivers,
+            Sign.OTHER_MEMBER: not traits.gone
+            and "" not in members
+            and _member_after(place.first) not in members,
+        }
+
+    def _is_prepared(self, node: Node) -> bool:
+        if node.source.path not in self._pull.diffs:
+            return False
+        class_ = node.enclosing(Role.CLASS)
+        for name in self._traits.new_names:
+            found = names.lookup(name, node) or (
+                classes.own_members(class_, name) if class_ else []
+            )
+            inner = (each for each in found if each.statement.parent is not node.source.root)
+            if found and sum(self._pull.wrote([each]) for each in inner) == len(found):
+                return True
+        return False
+
+    def _is_undefined(self, receiver: Node | None) -> bool:
+        name = _member_after(receiver) if receiver else ""
+        if receiver is None or all(leaf.node.text != name for leaf in self._traits.gone):
+            return False
+        lineage = classes.lineage_of_value(receiver)
+        return lineage is not None and lineage.is_complete and not lineage.member(name)
+
+    def _of_context(self, place: Context) -> Signs:
+        examples, function = self._traits.examples, place.first.enclosing_function
+        if function and function not in self._is_near_copy:
+            others = filter(None, (each.first.enclosing_function for each in examples[:10]))
+            likeness = max((twins.likeness(function, other) for other in others), default=0)
+            self._is_near_copy[function] = likeness >= twins.NEAR_COPY
+        return {
+            Sign.LIKE_AN_EXAMPLE: max(overlap(each.near, place.near) for each in examples),
+            Sign.SHARED_CONTEXT: self._traits.near <= place.near,
+            Sign.LIKE_SURROUNDINGS: max(overlap(each.far, place.far) for each in examples),
+            Sign.NEAR_COPY: function is not None and self._is_near_copy[function],
+            Sign.DISPUTED: self.is_disputed(place),
         }
 
 
-def _outermost_function(node: Node) -> Node | None:
-    functions = [n for n in node.ancestors() if n.role is Role.FUNCTION]
-    named = [f for f in functions if names.name_of(f)]
-    return named[-1] if named else functions[min(len(functions) - 1, 1)] if functions else None
-
-
-def score(s: dict[str, float]) -> float:
-    return (s["near_have"] - 0.5 + s["done"]) * (s["left"] < 7)
+def _member_after(node: Node) -> str:
+    return node.parent.last_name if node.parent and node.is_first_in(Role.MEMBER) else ""

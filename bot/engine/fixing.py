@@ -32,7 +32,7 @@ def fix_file(source: Source, suspects: Sequence[Suspect]) -> Fixed | None:
             if fixed is not None:
                 return fixed
         for suspect in faulty or fixable:
-            suspect.rewrite, suspect.no_fix = None, "the result would not be valid"
+            suspect.withdraw_fix("the result would not be valid")
     return None
 
 
@@ -43,15 +43,20 @@ def _composed(suspects: Sequence[Suspect]) -> list[Splice]:
         assert suspect.rewrite is not None
         own = suspect.rewrite.splices
         inner = [other for other in changes if any(_swallows(each, other) for each in own)]
-        if inner and suspect.pattern and suspect.match and suspect.pattern.placement is Placement.INSTEAD:
+        if (
+            inner
+            and suspect.pattern
+            and suspect.match
+            and suspect.pattern.placement is Placement.INSTEAD
+        ):
             try:
                 own = rewrite(suspect.pattern, suspect.match, inner).splices
             except NoSafeFixError as cause:
-                suspect.rewrite, suspect.no_fix = None, str(cause)
+                suspect.withdraw_fix(str(cause))
                 continue
         rest = [other for other in changes if other not in inner] if inner else changes
         if any(a.collides_with(b) and (a.text or b.text) for a in own for b in rest):
-            suspect.rewrite, suspect.no_fix = None, "it overlaps another fix"
+            suspect.withdraw_fix("it overlaps another fix")
             continue
         changes = rest
         changes += own
@@ -64,7 +69,9 @@ def _swallows(outer: Splice, inner: Splice) -> bool:
     return outer.start <= inner.start and inner.end <= outer.end
 
 
-def _faulty(result: Source, changes: Sequence[Splice], suspects: Sequence[Suspect]) -> list[Suspect]:
+def _faulty(
+    result: Source, changes: Sequence[Splice], suspects: Sequence[Suspect]
+) -> list[Suspect]:
     if result.root.raw.has_error:
         return [each for each in suspects if _breaks_alone(each)] or list(suspects)
     verdicts: dict[Node, bool] = {}
@@ -79,7 +86,11 @@ def _faulty(result: Source, changes: Sequence[Splice], suspects: Sequence[Suspec
                 bad.append(change)
     if not bad:
         return []
-    near = [s for s in suspects if s.rewrite and any(a == b or a.collides_with(b) for a in s.rewrite.splices for b in bad)]
+    near = [
+        s
+        for s in suspects
+        if s.rewrite and any(a == b or a.collides_with(b) for a in s.rewrite.splices for b in bad)
+    ]
     return near or list(suspects)
 
 
@@ -104,9 +115,15 @@ def _breaks_alone(suspect: Suspect) -> bool:
 def _with_imports(source: Source, result: Source, suspects: Sequence[Suspect]) -> Fixed | None:
     language = source.language
     wanted = {each.name: each for s in suspects if s.rewrite for each in s.rewrite.imports}
-    wanted = {name: each for name, each in wanted.items() if not names.declarations_in(result.root, name)}
-    touched = {n.text for s in suspects if s.pattern for n in walk_all(s.nodes) if n.role is Role.NAME}
-    unused = [name for name in language.import_names(result) if name.text in touched and _is_unused(name)]
+    wanted = {
+        name: each for name, each in wanted.items() if not names.declarations_in(result.root, name)
+    }
+    touched = {
+        n.text for s in suspects if s.pattern for n in walk_all(s.nodes) if n.role is Role.NAME
+    }
+    unused = [
+        name for name in language.import_names(result) if name.text in touched and _is_unused(name)
+    ]
     text = result.text
     if wanted or unused:
         text = splices.apply(text, language.edit_imports(result, list(wanted.values()), unused))
@@ -130,6 +147,10 @@ def _is_unused(imported: Node) -> bool:
             line = source.text[source.line_start(offset) : offset].lstrip()
             if line.startswith((b">>>", b"...")) or b"type:" in line:
                 return False
-        elif not statement.contains(leaf) and leaf.role is not Role.LABEL and not (source.language.is_import(leaf.statement)):
+        elif (
+            not statement.contains(leaf)
+            and leaf.role is not Role.LABEL
+            and not (source.language.is_import(leaf.statement))
+        ):
             return False
     return True

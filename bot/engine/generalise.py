@@ -46,12 +46,18 @@ class _Generaliser:
         self.anchors = anchors
         self.holes: dict[tuple[tuple[int, ...], ...], Hole] = {}
         self.literal = False
+        first = edits[0]
+        inner = (n for n in first.nodes(first.old) if n.is_statement and n not in first.old)
+        # A body that is carried over whole may have any number of statements.
+        self.carries_body = any(first.key_of(n) in first.carried for n in inner)
         self.wanted: set[tuple[tuple[int, ...], ...]] = set()
 
     def run(self) -> Templates | None:
         old = [(anchor,) for anchor in self.anchors] or [edit.old for edit in self.edits]
         before_columns = self._columns(old, is_sequence=False)
-        after_columns = self._columns([edit.new for edit in self.edits], is_sequence=False)
+        after_columns = self._columns(
+            [edit.new for edit in self.edits], is_sequence=self.carries_body
+        )
         if before_columns is None:
             return None
         for column in after_columns or ():
@@ -69,7 +75,8 @@ class _Generaliser:
 
     def _columns(self, rows: Column, *, is_sequence: bool) -> list[Column] | None:
         """Lines the examples' items up. In a sequence, a carried run may be of any length."""
-        if len({len(row) for row in rows}) == 1:
+        is_body = self.carries_body and any(node.is_statement for node in rows[0])
+        if len({len(row) for row in rows}) == 1 and not (is_body and is_sequence):
             return [[(row[i],) for row in rows] for i in range(len(rows[0]))]
         if not is_sequence:
             return None
@@ -132,7 +139,11 @@ class _Generaliser:
 
     def _stays(self, carried: Node, agrees: bool) -> bool:
         """Whether carried code is still part of what the pattern looks for."""
-        if carried.role in _FIXED or (self.anchors and carried.children):
+        if (
+            carried.role in _FIXED
+            or (_is_parameter(carried) and self.edits[0].parent.role is Role.PARAMETERS)
+            or (self.anchors and carried.children)
+        ):
             return True
         if carried.role is Role.KEYED or (carried.role is Role.CALL and self._is_wrapped(carried)):
             return True
@@ -140,25 +151,38 @@ class _Generaliser:
 
     def _is_wrapped(self, call: Node) -> bool:
         """A call that is all there is to look for."""
-        return call in self.edits[0].old or (call.parent in self.edits[0].old and call.parent is not None and len(call.parent.children) == 1)
+        return call in self.edits[0].old or (
+            call.parent in self.edits[0].old
+            and call.parent is not None
+            and len(call.parent.children) == 1
+        )
 
     def _is_own_variable(self, column: Column) -> bool:
         """A variable that the old code declares for itself, whose name cannot matter."""
         name, edit = column[0][0], self.edits[0]
         tops = self.anchors[:1] or edit.old
-        if name in tops or (name.parent and name.parent.role is Role.PARAMETERS):
+        if name in tops or _is_parameter(name):
             return False
         if not all(top.is_statement or top.role is Role.OTHER for top in tops):
             return False
-        return any(top.contains(found) for found in names.declarations_of(name) for top in tops) and not names.definition_named_by(name)
+        return any(
+            top.contains(found) for found in names.declarations_of(name) for top in tops
+        ) and not names.definition_named_by(name)
 
     def _hole(self, column: Column) -> Hole:
         key, run = self._key(column), column[0]
         count = len(self.holes)
-        name = self.holes[key].name if key in self.holes else ascii_uppercase[count % 26] + "X" * (count // 26)
+        name = (
+            self.holes[key].name
+            if key in self.holes
+            else ascii_uppercase[count % 26] + "X" * (count // 26)
+        )
         first = run[0]
-        is_typed = first.role in SEQUENCES - {Role.LIST} or (first.parent and first.parent.kind == "prefixed")
+        is_typed = first.role in SEQUENCES - {Role.LIST} or (
+            first.parent and first.parent.kind == "prefixed"
+        )
         many = any(len(each) != 1 or each[0].role is Role.SPREAD for each in column)
+        many = many or (self.carries_body and first.is_statement and first not in self.edits[0].old)
         hole = Hole(first, name, run[-1], many, first.kind if is_typed and not many else "")
         self.holes.setdefault(key, hole)
         return hole
@@ -171,7 +195,10 @@ class _Generaliser:
             return reference
         inner = self._inner(column)
         if inner is None:
-            if all(len(run) == 1 and self._is_fresh(run[0], e) for run, e in zip(column, self.edits, strict=True)):
+            if all(
+                len(run) == 1 and self._is_fresh(run[0], e)
+                for run, e in zip(column, self.edits, strict=True)
+            ):
                 return Tree(first)
             raise _Unbound
         children = tuple(self._after(each) for each in inner)
@@ -179,9 +206,15 @@ class _Generaliser:
 
     def _is_fresh(self, name: Node, edit: Edit) -> bool:
         """A variable that lives only in the new code, so that any example's name for it will do."""
-        if name.role is not Role.NAME or name in edit.new or not (found := names.declarations_of(name)):
+        if (
+            name.role is not Role.NAME
+            or name in edit.new
+            or not (found := names.declarations_of(name))
+        ):
             return False
-        return all(any(top.contains(n) for top in edit.new) for n in names.occurrences_of(found[0]))
+        uses = names.occurrences_of(found[0])
+        is_inside = all(any(top.contains(use) for top in edit.new) for use in uses)
+        return is_inside and len(uses) > 1 and not names.definition_named_by(found[0])
 
 
 def _runs(items: Sequence[Node], edit: Edit) -> list[Sequence[Node]]:
@@ -190,6 +223,15 @@ def _runs(items: Sequence[Node], edit: Edit) -> list[Sequence[Node]]:
         run = list(group)
         runs += [run] if is_carried else [[item] for item in run]
     return runs
+
+
+def _is_parameter(name: Node) -> bool:
+    parent = name.parent
+    is_listed = parent and (
+        parent.role is Role.PARAMETERS
+        or (name.index == 0 and parent.parent and parent.parent.role is Role.PARAMETERS)
+    )
+    return name.role is Role.NAME and bool(is_listed)
 
 
 def _is_operand(node: Node) -> bool:

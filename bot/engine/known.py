@@ -115,7 +115,10 @@ def _instance(pattern: Pattern, edit: Edit, base: Project) -> Match | None:
     new = _match_around(pattern.after, edit.new[0] if edit.new else edit.new_parent, Matcher(base))
     if new is None:
         return None
-    same = all([n.key for n in nodes] == [n.key for n in old.holes[name]] for name, nodes in new.holes.items())
+    same = all(
+        [n.key for n in nodes] == [n.key for n in old.holes[name]]
+        for name, nodes in new.holes.items()
+    )
     return old if same else None
 
 
@@ -123,4 +126,6 @@ def _match_around(terms: Sequence[Term], node: Node, matcher: Matcher) -> Match 
     statement = node.statement
     inner = node.children[:1] if node is statement else []
     around = [each for each in node.ancestors() if statement.contains(each) and each.parent]
-    return next(filter(None, (matcher.match(terms, each) for each in (*inner, node, *around))), None)
+    return next(
+        filter(None, (matcher.match(terms, each) for each in (*inner, node, *around))), None
+    )

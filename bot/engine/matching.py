@@ -88,7 +88,9 @@ class Matcher:
             return True
         return False
 
-    def _ways(self, terms: Sequence[Term], nodes: Sequence[Node], holes: Filled) -> Iterator[Filled]:
+    def _ways(
+        self, terms: Sequence[Term], nodes: Sequence[Node], holes: Filled
+    ) -> Iterator[Filled]:
         open_at = next((i for i, t in enumerate(terms) if isinstance(t, Hole) and t.many), None)
         count = len(terms) if open_at is None else open_at
         if len(nodes) < count or (open_at is None and len(nodes) > count):
@@ -146,7 +148,10 @@ class Matcher:
             return False
         if self.by_spelling and node.dotted() != term.node.dotted():
             return False
-        if node.role is Role.MEMBER and node.last_name not in (term.symbol[-1], term.node.last_name):
+        if node.role is Role.MEMBER and node.last_name not in (
+            term.symbol[-1],
+            term.node.last_name,
+        ):
             return False
         language = node.source.language
         if node.role is Role.NAME and (names.is_declaration(node) or language.imported_as(node)):
@@ -159,7 +164,10 @@ class Matcher:
         chain, earlier = node.dotted(), self.earlier.get(node.source.path)
         if chain is None or earlier is None or names.declarations_of(node.leftmost):
             return None
-        start = names.symbol_named(chain[0], earlier.root)
+        meanings = {
+            names.symbol_of(n) for n in earlier.identifiers(chain[0]) if n.role is Role.NAME
+        }
+        start = meanings.pop() if len(meanings) == 1 else None
         return start + chain[1:] if start else None
 
 

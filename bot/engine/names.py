@@ -77,7 +77,11 @@ def occurrences_of(declaration: Node) -> list[Node]:
 
 def is_unbound(name: Node) -> bool:
     language = name.source.language
-    if name.role is not Role.NAME or language.is_import(name.statement) or language.imported_as(name):
+    if (
+        name.role is not Role.NAME
+        or language.is_import(name.statement)
+        or language.imported_as(name)
+    ):
         return False
     return not declarations_of(name) and symbol_of(name) is None
 
@@ -179,7 +183,9 @@ def _cannot_export(module: Symbol, name: str, language: Language, project: Proje
     """Spares parsing each of the modules that a package's front page passes on."""
     located = language.locate(module, project)
     content = project.snapshot.read(located[0]) if located and not located[1] else None
-    return content is not None and name.encode() not in content and not language.may_pass_on(content)
+    return (
+        content is not None and name.encode() not in content and not language.may_pass_on(content)
+    )
 
 
 def target_of(node: Node) -> Target | None:

@@ -26,7 +26,9 @@ _NOT_WRITTEN_HERE = re.compile(
 _GENERATED_NOTICE = re.compile(
     rb"(?im)^\W*(@generated|.*\bdo not edit\b|(this (file|code) (is|was) |code )(auto.?|automatically )?generated)"
 )
-_TEST = re.compile(r"(^|/)(_*tests?_*|t|spec|testing)/|(^|/)(test_|conftest)|[._-](test|spec)(-d)?\.\w+$")
+_TEST = re.compile(
+    r"(^|/)(_*tests?_*|t|spec|testing)/|(^|/)(test_|conftest)|[._-](test|spec)(-d)?\.\w+$"
+)
 _ATTRIBUTE = re.compile(r"([-!]?)linguist-(?:generated|vendored)(?:=(\w+))?")
 _IGNORE_MARK = re.compile(rb"superpattern:\s*ignore", re.IGNORECASE)
 _MINIFIED_LINE_BYTES = 400  # on average
@@ -43,10 +45,30 @@ def is_marked_ignored(node: Node) -> bool:
         source.facts["has ignore mark"] = b"superpattern:" in source.text.lower()
     if not source.facts["has ignore mark"]:
         return False
-    body = next((n for n in statement.walk(into_blocks=False) if n.role is Role.BLOCK and n.start > node.start), None)
-    end = source.line_end(source.text.rfind(b":", 0, body.start) if body and source.starts_line(body.start) else body.start if body else statement.end)
-    spans = [(_comments_above(source, statement.start), end), (_comments_above(source, node.start), source.line_end(node.start))]
-    comments = (c[0] for start, end in spans for c in source.language.comment.finditer(source.text, start, end))
+    body = next(
+        (
+            n
+            for n in statement.walk(into_blocks=False)
+            if n.role is Role.BLOCK and n.start > node.start
+        ),
+        None,
+    )
+    end = source.line_end(
+        source.text.rfind(b":", 0, body.start)
+        if body and source.starts_line(body.start)
+        else body.start
+        if body
+        else statement.end
+    )
+    spans = [
+        (_comments_above(source, statement.start), end),
+        (_comments_above(source, node.start), source.line_end(node.start)),
+    ]
+    comments = (
+        c[0]
+        for start, end in spans
+        for c in source.language.comment.finditer(source.text, start, end)
+    )
     return any(_IGNORE_MARK.search(comment) for comment in comments)
 
 

@@ -48,7 +48,10 @@ class Pattern:
     @cached_property
     def is_respelling(self) -> bool:
         """The same things under other names, as from `mark.slow` to `pytest.mark.slow`."""
-        old, new = ([t for t in leaves_in(s) if isinstance(t, Reference)] for s in (self.before, self.after or ()))
+        old, new = (
+            [t for t in leaves_in(s) if isinstance(t, Reference)]
+            for s in (self.before, self.after or ())
+        )
         project = self.before[0].node.source.project
         return any(
             one.node.dotted() != other.node.dotted()
@@ -106,7 +109,11 @@ def is_learnable(edit: Edit) -> bool:
     if edit.moved or edit.size > _LARGEST_EDIT:
         return False
     whole = edit.old if not edit.new else edit.new if not edit.old else ()
-    return not any((node.child("declaration") or node).role in DEFINITIONS for node in whole if node.is_statement)
+    return not any(
+        (node.child("declaration") or node).role in DEFINITIONS
+        for node in whole
+        if node.is_statement
+    )
 
 
 def repeated_patterns(edits: Iterable[Edit]) -> list[Pattern]:
@@ -143,8 +150,18 @@ def _patterns_of(edits: list[Edit], placement: Placement) -> Iterator[Pattern]:
     found = [pattern_of(part, placement) for part in parts.values() if 1 < len(part) < len(edits)]
     uniform = [pattern for pattern in found if pattern]
     yield from uniform
-    if whole and not uniform and (placement is Placement.INTO or not is_bare(whole.before)):
+    if whole and not uniform and placement is Placement.INSTEAD and _is_named(whole):
         yield whole
+
+
+def _is_named(pattern: Pattern) -> bool:
+    """Whether the old form names something that every example stopped using."""
+    gone = set.intersection(*(set(edit.gist[0]) for edit in pattern.edits))
+    leaves = leaves_in(pattern.before)
+    return any(
+        t.node.last_name in gone and (isinstance(t, Reference) or t.node.role is Role.LABEL)
+        for t in leaves
+    )
 
 
 def placements_for(edit: Edit) -> list[Placement]:
@@ -164,7 +181,10 @@ def _start_of(edit: Edit, placement: Placement) -> Node:
 
 def pattern_of(edits: Sequence[Edit], placement: Placement) -> Pattern | None:
     """None unless the pattern matches each of its own examples."""
-    edits = sorted(edits, key=lambda e: (sum(n.code.count(b"\n") for n in e.new), e.site.source.path, e.site.start))
+    edits = sorted(
+        edits,
+        key=lambda e: (sum(n.code.count(b"\n") for n in e.new), e.site.source.path, e.site.start),
+    )
     starts = [_start_of(edit, placement) for edit in edits]
     is_beside = placement in (Placement.AFTER, Placement.BEFORE)
     templates = generalise(edits, starts if is_beside else ())
@@ -190,7 +210,11 @@ def _shape(edit: Edit, placement: Placement, *, exact: bool) -> Hashable:
     """Equal for edits that may be one pattern. A loose shape has no locals or literals."""
     is_beside = placement in (Placement.AFTER, Placement.BEFORE)
     anchor = _start_of(edit, placement)
-    carried = {n.key for n in anchor.walk(into_blocks=False) if n.role is Role.NAME} if is_beside else edit.carried
+    carried = (
+        {n.key for n in anchor.walk(into_blocks=False) if n.role is Role.NAME}
+        if is_beside
+        else edit.carried
+    )
 
     def shape(node: Node, *, is_old: bool) -> Hashable:
         role = node.role
@@ -209,7 +233,9 @@ def _shape(edit: Edit, placement: Placement, *, exact: bool) -> Hashable:
             return "_"
         inner = [shape(child, is_old=is_old) for child in node.children]
         if role in (Role.ARGUMENTS, Role.BLOCK, Role.PARAMETERS):
-            inner = [each for i, each in enumerate(inner) if each != "$" or inner[i - 1 : i] != ["$"]]
+            inner = [
+                each for i, each in enumerate(inner) if each != "$" or inner[i - 1 : i] != ["$"]
+            ]
         return (node.kind, node.text, *inner)
 
     old = _outline(anchor) if is_beside else tuple(shape(node, is_old=True) for node in edit.old)
@@ -232,7 +258,9 @@ def _outline(anchor: Node) -> Hashable:
     call = next((n for n in anchor.walk(into_blocks=False) if n.role is Role.CALL), None)
     if call:
         return anchor.kind, call.children[0].last_name
-    return anchor.kind, *[n.text for n in anchor.walk(into_blocks=False) if n.role is Role.LABEL][:1]
+    return anchor.kind, *[n.text for n in anchor.walk(into_blocks=False) if n.role is Role.LABEL][
+        :1
+    ]
 
 
 def _setting(edit: Edit, placement: Placement) -> Hashable:
@@ -243,7 +271,17 @@ def _setting(edit: Edit, placement: Placement) -> Hashable:
     if holder.role is Role.ARGUMENTS and is_added_or_dropped and holder.parent:
         if items[0].role is not Role.KEYED:
             return holder.parent.children[0].last_name, edit.index if edit.old else None
-    if placement is Placement.INTO or (edit.parent.role is not Role.BLOCK and not edit.new):
+    if (
+        edit.old
+        and edit.site.role is Role.FUNCTION
+        and not all(word.isalpha() and word.islower() for word in edit.gist[1])
+    ):
+        return names.name_of(edit.site)  # an annotation fits only functions that do the same
+    if (
+        placement is Placement.INTO
+        or edit.parent.role is Role.PARAMETERS
+        or (edit.parent.role is not Role.BLOCK and not edit.new)
+    ):
         return edit.parent.kind, title_of(items[0])
     return None
 
@@ -254,4 +292,6 @@ def single_patterns(edit: Edit) -> list[Pattern]:
 
 
 def is_substantial(term: Term) -> bool:
-    return isinstance(term, Reference) or (isinstance(term, Tree) and term.node.role is not Role.TOKEN)
+    return isinstance(term, Reference) or (
+        isinstance(term, Tree) and term.node.role is not Role.TOKEN
+    )

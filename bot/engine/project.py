@@ -14,7 +14,9 @@ from bot.engine.syntax import Source
 
 # Splitting every file into words costs as much as this many plain searches.
 _SEARCHES_BEFORE_INDEXING = 24
-_TO_WORDS = bytes(b if chr(b).isascii() and (chr(b).isalnum() or b == 95) else 32 for b in range(256))
+_TO_WORDS = bytes(
+    b if chr(b).isascii() and (chr(b).isalnum() or b == 95) else 32 for b in range(256)
+)
 
 
 class Project:

@@ -29,11 +29,15 @@ class PullRequest:
         self.added_paths = {c.new_path for c in self.changes if c.new_path and not c.old_path}
         self.diffs: dict[str, FileDiff] = {}  # by the path in the head
         if len(self.changes) > limits.CHANGED_FILES:
-            self.limits_hit.append(f"only {limits.CHANGED_FILES:,} changed files were read")
+            self.hit_limit(f"only {limits.CHANGED_FILES:,} changed files were read")
         for change in self.changes[: limits.CHANGED_FILES]:
             if change.old_path and change.new_path and self.files.is_reviewed(change.new_path):
                 self._compare(change.old_path, change.new_path)
         mark_moves(self.diffs.values())
+
+    def hit_limit(self, what_was_done: str) -> None:
+        if what_was_done not in self.limits_hit:
+            self.limits_hit.append(what_was_done)
 
     def _compare(self, old_path: str, new_path: str) -> None:
         old, new = self.base.source(old_path), self.head.source(new_path)
@@ -65,15 +69,20 @@ class PullRequest:
         path = first.source.path
         if path in self.added_paths:
             return True
-        for edit in self.diffs[path].smallest if path in self.diffs else ():
-            if edit.new and edit.new[0].start <= first.start and last.end <= edit.new[-1].end:
-                holders = (first, *first.ancestors())
-                inside = [n for n in holders if edit.new[0].start <= n.start and n.end <= edit.new[-1].end]
-                if not any(edit.is_kept(n) or edit.key_of(n) in edit.carried for n in inside):
-                    return True
+        makers = self.diffs[path].makers if path in self.diffs else {}
+        inside = []
+        for node in (first, *first.ancestors()) if makers else ():
+            inside.append(node)
+            edit = makers.get(node)
+            if edit and last.end <= edit.new[-1].end:
+                return not any(edit.is_kept(n) or edit.key_of(n) in edit.carried for n in inside)
         return False
 
     def edits_within(self, node: Node) -> list[Edit]:
         """The smallest edits whose result lies in this node of the head."""
         diff = self.diffs.get(node.source.path)
-        return [e for e in (diff.smallest if diff else ()) if node.contains(e.new[0] if e.new else e.new_parent)]
+        return (
+            [e for e in diff.edits_between(node.start, node.end) if node.contains(e.result)]
+            if diff
+            else []
+        )

@@ -125,8 +125,18 @@ class Rendering:
         language, slot = self.source.language, hole.node
         if slot.parent and slot.parent.kind == "prefixed" and first.kind != "text":
             raise NoSafeFixError("the value is not a plain string")
-        has_brackets = is_outer or is_top or (slot.outer_start < slot.start and slot.parent is not None and slot.parent.is_statement)
-        if not has_brackets and language.needs_brackets(text.text, language.precedence(first), slot):
+        has_brackets = (
+            is_outer
+            or is_top
+            or (
+                slot.outer_start < slot.start
+                and slot.parent is not None
+                and slot.parent.is_statement
+            )
+        )
+        if not has_brackets and language.needs_brackets(
+            text.text, language.precedence(first), slot
+        ):
             self.pieces += [b"(", text, b")"]
         else:
             self.pieces.append(text)
@@ -138,11 +148,17 @@ class Rendering:
         indent = line[1][: len(line[1]) - len(line[1].lstrip())] if len(line) > 1 else self.indent
         own = source.indent_at(start)
         is_shifted = False
-        has_lines = nodes[0].is_statement or nodes[0].role is Role.BLOCK or self.match.nodes[0].is_statement
+        has_lines = (
+            nodes[0].is_statement or nodes[0].role is Role.BLOCK or self.match.nodes[0].is_statement
+        )
         if indent != own and has_lines and b"\n" in source.text[start:end]:
             strings = [n for n in walk_all(nodes) if n.role is Role.LITERAL and b"\n" in n.code]
-            for found in re.compile(rb"\n%b(?=[ \t]*\S)" % own).finditer(source.text, start, end + 1):
-                if found.end() <= end and not any(n.start <= found.start() < n.end for n in strings):
+            for found in re.compile(rb"\n%b(?=[ \t]*\S)" % own).finditer(
+                source.text, start, end + 1
+            ):
+                if found.end() <= end and not any(
+                    n.start <= found.start() < n.end for n in strings
+                ):
                     changes.append(Splice(found.start() + 1, found.end(), indent))
                     is_shifted = True
         moved = (Splice(each.start - start, each.end - start, each.text) for each in changes)
@@ -174,7 +190,10 @@ def _requoted(literal: bytes, place: Node) -> bytes:
     outer = next((n for n in place.ancestors() if n.kind == "string"), None)
     if outer is not None:  # inside an interpolation, the string's own quote would end it
         quote = b"'" if outer.code.endswith(b'"') else b'"'
-    elif own := re.search(rb"""['"]""", text[place.source.line_start(place.start) : place.source.line_end(place.start)]):
+    elif own := re.search(
+        rb"""['"]""",
+        text[place.source.line_start(place.start) : place.source.line_end(place.start)],
+    ):
         quote = own[0]
     else:
         single, double = text.count(b"'"), text.replace(b'"""', b"").count(b'"')

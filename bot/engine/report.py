@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.engine import names, splices
 from bot.engine.definitions import Upheaval
@@ -34,7 +34,11 @@ def id_of(cause: Cause) -> str:
 def place_of(node: Node, start: int | None = None, end: int | None = None) -> Place:
     source = node.source
     start, end = node.start if start is None else start, node.end if end is None else end
-    function = node if node.role is Role.FUNCTION and names.name_of(node) else names.named_function_around(node)
+    function = (
+        node
+        if node.role is Role.FUNCTION and names.name_of(node)
+        else names.named_function_around(node)
+    )
     class_name = names.name_of(node.enclosing(Role.CLASS))
     last = source.line_of(max(end - 1, start))
     return Place(source.path, source.line_of(start), last, class_name, names.name_of(function))
@@ -46,7 +50,11 @@ def _span(suspect: Suspect) -> tuple[int, int]:
     body = next((n for n in last.walk(into_blocks=False) if n.role is Role.BLOCK), None)
     start, end = first.start, last.end
     if body and body is not last:
-        end = len(source.text[: body.start + 1].rstrip()) if not source.starts_line(body.start) else len(source.text[: body.start].rstrip())
+        end = (
+            len(source.text[: body.start + 1].rstrip())
+            if not source.starts_line(body.start)
+            else len(source.text[: body.start].rstrip())
+        )
     is_long = source.line_of(end) - source.line_of(start) > 12
     if is_long and suspect.rewrite:
         start = end = min(each.start for each in suspect.rewrite.splices)
@@ -66,16 +74,35 @@ def finding_ids(suspects: Sequence[Suspect]) -> list[str]:
         node = suspect.nodes[0]
         source = node.source
         line = source.text[source.line_start(node.start) : source.line_end(node.start)]
-        key = (id_of(suspect.cause), source.path, place_of(node).unit, "".join(line.decode().split()))
+        key = (
+            id_of(suspect.cause),
+            source.path,
+            place_of(node).unit,
+            "".join(line.decode().split()),
+        )
         seen[key] += 1
         ids.append(short_id("f", *key, str(seen[key])))
     return ids
 
 
-def finding_of(suspect: Suspect, id: str, fixed: Fixed | None, others: Sequence[Suspect]) -> Finding:
+def findings_of(
+    suspects: Sequence[Suspect], ids: Mapping[Suspect, str], fixed: Fixed | None
+) -> list[Finding]:
+    """For one file. A suggestion replaces whole lines, so it cannot share one with another."""
+    places = {suspect: place_of(suspect.nodes[0], *_span(suspect)) for suspect in suspects}
+    lines = {suspect: range(p.start_line, p.end_line + 1) for suspect, p in places.items()}
+    users = Counter(line for each in lines.values() for line in each)
+    return [
+        _finding(s, ids[s], places[s], fixed, is_alone=all(users[n] == 1 for n in lines[s]))
+        for s in suspects
+    ]
+
+
+def _finding(
+    suspect: Suspect, id: str, place: Place, fixed: Fixed | None, *, is_alone: bool
+) -> Finding:
     source = suspect.nodes[0].source
     start, end = _span(suspect)
-    place = place_of(suspect.nodes[0], start, end)
     first, last = source.line_start(start), source.line_end(max(end - 1, start))
     lines = source.text[first:last]
     fixed_code, stands_alone = None, False
@@ -83,9 +110,12 @@ def finding_of(suspect: Suspect, id: str, fixed: Fixed | None, others: Sequence[
         moved = (Splice(s.start - first, s.end - first, s.text) for s in suspect.rewrite.splices)
         fixed_code = _plain(splices.apply(lines, moved))
         drops_import = any(node.text in fixed.dropped_imports for node in walk_all(suspect.nodes))
-        is_entangled = suspect.needs_others or any(o is not suspect and o.nodes[0].start < last and first < o.nodes[-1].end for o in others)
-        stands_alone = not (suspect.rewrite.imports or drops_import or is_entangled)
-    reason = suspect.reason + (f"; no fix, because {suspect.no_fix}" if suspect.no_fix and not fixed_code else "")
+        stands_alone = is_alone and not (
+            suspect.rewrite.imports or drops_import or suspect.needs_others
+        )
+    reason = suspect.reason + (
+        f"; no fix, because {suspect.no_fix}" if suspect.no_fix and not fixed_code else ""
+    )
     return Finding(id, id_of(suspect.cause), place, reason, _plain(lines), fixed_code, stands_alone)
 
 
@@ -93,7 +123,9 @@ def finding_of_mention(mention: Mention) -> Finding:
     cause = id_of(mention.upheaval)
     reason = f"this example uses a name that this pull request {mention.upheaval.fate.value}"
     id = short_id("f", cause, mention.path, "".join(mention.code.split()), str(mention.repeat))
-    return Finding(id, cause, Place(mention.path, mention.line, mention.line), reason, mention.code, None)
+    return Finding(
+        id, cause, Place(mention.path, mention.line, mention.line), reason, mention.code, None
+    )
 
 
 def _plain(lines: bytes) -> str:
@@ -109,13 +141,32 @@ def _of_pattern(pattern: Pattern) -> Change:
     evidence = "made once here" if count == 1 else f"made {count} times here"
     if pattern.known and not count:
         sides = pattern.known.before, pattern.known.after
-        return Change(pattern.id, pattern.language.name, *sides, pattern.known.origin or "a known change", (), sides, pattern.known)
+        return Change(
+            pattern.id,
+            pattern.language.name,
+            *sides,
+            pattern.known.origin or "a known change",
+            (),
+            sides,
+            pattern.known,
+        )
     if pattern.known:
         evidence += f"; {pattern.known.origin or 'a known change'}"
-    places = sorted((_place_of_edit(edit) for edit in pattern.edits), key=lambda p: (p.path, p.start_line))
+    places = sorted(
+        (_place_of_edit(edit) for edit in pattern.edits), key=lambda p: (p.path, p.start_line)
+    )
     before, after = _shown(min(pattern.edits, key=lambda each: each.size), pattern)
     template = (pattern.known.before, pattern.known.after) if pattern.known else pattern.template
-    return Change(pattern.id, pattern.language.name, before, after, evidence, tuple(places), template, record_of(pattern, places))
+    return Change(
+        pattern.id,
+        pattern.language.name,
+        before,
+        after,
+        evidence,
+        tuple(places),
+        template,
+        record_of(pattern, places),
+    )
 
 
 def _place_of_edit(edit: Edit) -> Place:
@@ -133,10 +184,19 @@ def _shown(edit: Edit, pattern: Pattern) -> tuple[str, str]:
     if pattern.placement in (Placement.AFTER, Placement.BEFORE):
         anchor = _heading(pattern.examples[pattern.edits.index(edit)].nodes)
         added = _heading(new)
-        return anchor, "\n".join([anchor, added] if pattern.placement is Placement.AFTER else [added, anchor])
-    before, after = (old[0].parent if old else edit.parent), (new[0].parent if new else edit.new_parent)
+        return anchor, "\n".join(
+            [anchor, added] if pattern.placement is Placement.AFTER else [added, anchor]
+        )
+    before, after = (
+        (old[0].parent if old else edit.parent),
+        (new[0].parent if new else edit.new_parent),
+    )
     site = edit.site
-    is_fragment = not (old and new) or site.role in (Role.KEYED, Role.LITERAL, Role.ARGUMENTS, Role.PARAMETERS) or site.is_first_in(Role.CALL)
+    is_fragment = (
+        not (old and new)
+        or site.role in (Role.KEYED, Role.LITERAL, Role.ARGUMENTS, Role.PARAMETERS)
+        or site.is_first_in(Role.CALL)
+    )
     while is_fragment and before and after and before.role is not Role.BLOCK:
         if max(len(_heading([before])), len(_heading([after]))) > _LONGEST_SHOWN:
             break
@@ -152,8 +212,17 @@ def _heading(nodes: Sequence[Node], edit: Edit | None = None) -> str:
         return ""
     last = nodes[-1]
     blocks = (n for n in last.walk(into_blocks=False) if n.role is Role.BLOCK and n is not last)
-    body = next((n for n in blocks if last.role in (Role.FUNCTION, Role.CLASS) or (edit and edit.is_kept(n))), None)
-    return dedented(last.source.text[nodes[0].start : body.start if body else last.end].rstrip(), nodes[0])
+    body = next(
+        (
+            n
+            for n in blocks
+            if last.role in (Role.FUNCTION, Role.CLASS) or (edit and edit.is_kept(n))
+        ),
+        None,
+    )
+    return dedented(
+        last.source.text[nodes[0].start : body.start if body else last.end].rstrip(), nodes[0]
+    )
 
 
 def _of_upheaval(upheaval: Upheaval) -> Change:
@@ -163,7 +232,10 @@ def _of_upheaval(upheaval: Upheaval) -> Change:
         sides, language = (upheaval.old_path, upheaval.new_path), ""
         places: tuple[Place, ...] = (Place(upheaval.new_path, 1, 1),) if upheaval.new_path else ()
     else:
-        sides, language = (_declaration(old), _declaration(new) if new else ""), old.source.language.name
+        sides, language = (
+            (_declaration(old), _declaration(new) if new else ""),
+            old.source.language.name,
+        )
         places = (place_of(new),) if new else ()
     return Change(id_of(upheaval), language, *sides, evidence, places, sides)
 

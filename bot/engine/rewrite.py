@@ -84,14 +84,20 @@ def _position(pattern: Pattern, holder: Node) -> int:
     last = len(items)
     while last and is_named and items[last - 1].code.startswith(b"**"):
         last -= 1
-    if all(edit.index == len(edit.parent.children) for edit in edits) and (is_named or len(indexes) > 1):
+    if all(edit.index == len(edit.parent.children) for edit in edits) and (
+        is_named or len(indexes) > 1
+    ):
         return last
     if holder.role is Role.ARGUMENTS and not is_named:
-        if len(indexes) > 1 or any(n.role in (Role.KEYED, Role.SPREAD) for n in items[: min(indexes)]):
+        if len(indexes) > 1 or any(
+            n.role in (Role.KEYED, Role.SPREAD) for n in items[: min(indexes)]
+        ):
             raise NoSafeFixError("the examples do not show where the argument goes")
         return min(*indexes, len(items))
     titles = [title_of(item) for item in items]
-    edits = sorted(edits, key=lambda e: -len({title_of(n) for n in e.parent.children} & set(titles)))
+    edits = sorted(
+        edits, key=lambda e: -len({title_of(n) for n in e.parent.children} & set(titles))
+    )
     for edit in edits:
         for offset in (-1, 0):
             beside = edit.parent.children[max(edit.index + offset, 0) : edit.index + offset + 1]
@@ -106,7 +112,11 @@ def _instead(pattern: Pattern, match: Match, inner: Sequence[Splice]) -> Rewrite
     first, last, source = nodes[0], nodes[-1], nodes[0].source
     start, end = first.start, last.end
     is_structural = has_statements(pattern.after)
-    if is_structural and first.is_statement and not (source.starts_line(start) and splices.whole_lines(source, start, end)):
+    if (
+        is_structural
+        and first.is_statement
+        and not (source.starts_line(start) and splices.whole_lines(source, start, end))
+    ):
         raise NoSafeFixError("the statement shares its line")
     on_one_line = not is_structural and b"\n" not in source.text[start:end]
     rendering = Rendering(pattern, match, source.indent_at(start), inner, on_one_line).write()
@@ -114,11 +124,20 @@ def _instead(pattern: Pattern, match: Match, inner: Sequence[Splice]) -> Rewrite
     if first.is_statement:
         code = rendering.code
         pieces = _with_ending(pieces, code, _restyled(rendering, first), last)
-    elif len(pattern.after) == 1 and first.outer_start == start and first.role not in (Role.KEYED, Role.SPREAD):
+    elif (
+        len(pattern.after) == 1
+        and first.outer_start == start
+        and first.role not in (Role.KEYED, Role.SPREAD)
+    ):
         if source.language.needs_brackets(rendering.code, rendering.precedence, first):
             pieces = [b"(", *pieces, b")"]
-    is_exact = is_structural or has_statements(pattern.before) or any(
-        term.node.kind.endswith("string") for term in walk_terms((*pattern.before, *pattern.after))
+    is_exact = (
+        is_structural
+        or has_statements(pattern.before)
+        or any(
+            term.node.kind.endswith("string")
+            for term in walk_terms((*pattern.before, *pattern.after))
+        )
     )
     changes = _smallest_changes(source, start, end, pieces, is_exact=is_exact)
     changes += splices.removals(node for node in match.nodes if node not in nodes)
@@ -133,7 +152,11 @@ def _with_ending(pieces: list[Piece], code: bytes, restyled: bytes, last: Node) 
     if restyled == code:
         return pieces
     if restyled.startswith(code):
-        return [*pieces, restyled[len(code) :]] if last.code.endswith(b";") or last.code.endswith(b"}") else pieces
+        return (
+            [*pieces, restyled[len(code) :]]
+            if last.code.endswith(b";") or last.code.endswith(b"}")
+            else pieces
+        )
     language = last.source.language
     return [language.restyled(p, last.source) if isinstance(p, bytes) else p for p in pieces]
 
@@ -153,7 +176,9 @@ def _smallest_changes(
     source: Source, start: int, end: int, pieces: Sequence[Piece], *, is_exact: bool
 ) -> list[Splice]:
     """Leaves as much carried code as possible where it is, and rewrites the gaps between."""
-    carried = [p for p in pieces if isinstance(p, Carried) and not p.is_shifted and start <= p.start]
+    carried = [
+        p for p in pieces if isinstance(p, Carried) and not p.is_shifted and start <= p.start
+    ]
     spans = [(each.start, each.end) for each in carried]
     blocks = SequenceMatcher(None, spans, sorted(set(spans)), autojunk=False).get_matching_blocks()
     staying = {id(carried[i]) for at, _, size in blocks for i in range(at, at + size)}
@@ -161,14 +186,18 @@ def _smallest_changes(
     for piece in (*pieces, None):
         if piece is None or id(piece) in staying:
             assert not isinstance(piece, bytes)
-            changes += _changed_part(source, at, piece.start if piece else end, gap, is_exact=is_exact)
+            changes += _changed_part(
+                source, at, piece.start if piece else end, gap, is_exact=is_exact
+            )
             at, gap = piece.end if piece else end, b""
         else:
             gap += piece.text if isinstance(piece, Carried) else piece
     return changes
 
 
-def _changed_part(source: Source, start: int, end: int, new: bytes, *, is_exact: bool) -> list[Splice]:
+def _changed_part(
+    source: Source, start: int, end: int, new: bytes, *, is_exact: bool
+) -> list[Splice]:
     """Trims the tokens that the old and the new text share at either end, and their layout."""
     old = source.text[start:end]
     if old == new:
@@ -190,6 +219,11 @@ def _changed_part(source: Source, start: int, end: int, new: bytes, *, is_exact:
     old_start, new_start = (side[head - 1].end() if head else 0 for side in (before, after))
     old_end = before[-tail].start() if tail else len(old)
     new_end = after[-tail].start() if tail else len(new)
-    if head and head + tail < most and old[old_start : old_start + 1].isspace() and ours[head - 1] in b"(,[{":
+    if (
+        head
+        and head + tail < most
+        and old[old_start : old_start + 1].isspace()
+        and ours[head - 1] in b"(,[{"
+    ):
         old_start, new_start = before[head].start(), after[head].start()
     return [Splice(start + old_start, start + old_end, new[new_start:new_end])]

@@ -68,6 +68,17 @@ def _local_names(terms: Iterable[Term]) -> list[Node]:
     ]
 
 
+def needs_locals(pattern: Pattern) -> bool:
+    """Whether it names a variable that only the examples' own functions have."""
+    leaves = leaves_in((*pattern.before, *(pattern.after or ())))
+    trees = (leaf for leaf in leaves if isinstance(leaf, Tree) and not leaf.is_global)
+    variables = [leaf.node for leaf in trees if leaf.node.role is Role.NAME]
+    statements = [term.node for term in pattern.after or () if term.node.is_statement]
+    own = (n for n in variables if any(each.contains(n) for each in statements))
+    declared = {node.text for node in own if names.is_declaration(node)}
+    return any(node.text not in declared for node in variables)
+
+
 def declared_by(pattern: Pattern, match: Match) -> set[str]:
     """The variables that the fix declares."""
     found = (n.text for n in _local_names(pattern.after or ()) if names.is_declaration(n))
@@ -86,7 +97,11 @@ def _check_new_variables(pattern: Pattern, match: Match) -> None:
             scope = next(place.source.language.scopes_around(place.statement))
             taken = [n for n in place.source.identifiers(name, scope) if n.role is Role.NAME]
             is_parameter = node.enclosing(Role.PARAMETERS) is not None
-            if taken and not is_parameter and (not is_rename or (names.lookup(name, place) and names.is_declaration(place))):
+            if (
+                taken
+                and not is_parameter
+                and (not is_rename or (names.lookup(name, place) and names.is_declaration(place)))
+            ):
                 raise NoSafeFixError("the variable that it adds is already in use")
         elif not names.declarations_of(node) and names.lookup(name, place):
             raise NoSafeFixError("a name that it needs is shadowed here")
@@ -121,9 +136,17 @@ def missing_variables(pattern: Pattern, match: Match) -> set[str]:
     if uses_self and place.enclosing_function is None:
         missing.add("self")
     elif uses_self and place.source.language.name_for_self_is_declared:
-        selves = {leaf.node.text for leaf in leaves_in(pattern.after or ()) if leaf.node.role is Role.SELF}
+        selves = {
+            leaf.node.text for leaf in leaves_in(pattern.after or ()) if leaf.node.role is Role.SELF
+        }
         functions = (n for n in place.ancestors() if n.role is Role.FUNCTION)
-        parameters = {title_of(p) for f in functions for c in f.children if c.role is Role.PARAMETERS for p in c.children}
+        parameters = {
+            title_of(p)
+            for f in functions
+            for c in f.children
+            if c.role is Role.PARAMETERS
+            for p in c.children
+        }
         missing |= selves - parameters
     return missing - declared_by(pattern, match)
 
@@ -132,8 +155,13 @@ def _is_ready(name: str, place: Node) -> bool:
     found = names.lookup(name, place)
     function = place.enclosing_function
     return any(
-        each.start < place.start or each.enclosing_function is not function or names.definition_named_by(each)
-        or each.enclosing(Role.OTHER) is not None and each.statement is place.statement and each.parent is not None and each.parent.kind == "for_in_clause"
+        each.start < place.start
+        or each.enclosing_function is not function
+        or names.definition_named_by(each)
+        or each.enclosing(Role.OTHER) is not None
+        and each.statement is place.statement
+        and each.parent is not None
+        and each.parent.kind == "for_in_clause"
         for each in found
     )
 
@@ -144,15 +172,29 @@ def missing_members(pattern: Pattern, match: Match) -> set[str]:
     place, top = match.nodes[0], (pattern.after or (None,))[0]
     if isinstance(top, Reference) and place.is_first_in(Role.MEMBER) and place.parent:
         found = names.resolve(top.symbol, pattern.language, place.source.project).declaration
-        is_closed = found and found.parent and found.field == "name" and found.parent.role is Role.OTHER
-        if is_closed and found and not found.source.identifiers(place.parent.last_name, found.parent):
+        is_closed = (
+            found
+            and found.parent
+            and found.field == "name"
+            and found.parent.role is Role.CLASS
+            and not classes.lineage_of(found.parent).identities[1:]
+        )
+        if (
+            is_closed
+            and found
+            and not found.source.identifiers(place.parent.last_name, found.parent)
+        ):
             missing.add(place.parent.last_name)
     old = {leaf.node.text for leaf in leaves_in(pattern.before)}
     for term in walk_terms(pattern.after or ()):
         if not (isinstance(term, Tree) and term.node.role is Role.MEMBER):
             continue
         name, inner = term.node.last_name, term.children[0]
-        if name in old or term.node.is_first_in(Role.ASSIGNMENT) or isinstance(term.children[-1], Hole):
+        if (
+            name in old
+            or term.node.is_first_in(Role.ASSIGNMENT)
+            or isinstance(term.children[-1], Hole)
+        ):
             continue
         if match.nodes[0].is_first_in(Role.ASSIGNMENT) and term is (pattern.after or ())[0]:
             continue
@@ -163,7 +205,13 @@ def missing_members(pattern: Pattern, match: Match) -> set[str]:
         else:
             continue
         model = classes.lineage_of_value(term.node.children[0])
-        if lineage and lineage.classes and model and model.member(name) and not lineage.member(name):
+        if (
+            lineage
+            and lineage.classes
+            and model
+            and model.member(name)
+            and not lineage.member(name)
+        ):
             missing.add(name)
     return missing
 
@@ -178,24 +226,38 @@ def orphaned_uses(pattern: Pattern, match: Match) -> list[Node]:
         for node in match.holes[hole.name]
         if node.role is not Role.NAME or _declares_outside(hole.node, pattern.after)
     ]
-    still_declared = {n.text for n in _local_names(pattern.after) if _declares_outside(n, pattern.after)}
+    still_declared = {
+        n.text for n in _local_names(pattern.after) if _declares_outside(n, pattern.after)
+    }
     orphans = []
     for name in _walk_outside(match.nodes, kept):
         if not names.is_declaration(name) or name.text in still_declared:
             continue
-        others = [n for n in names.occurrences_of(name) if not any(m.contains(n) for m in match.nodes)]
+        others = [
+            n for n in names.occurrences_of(name) if not any(m.contains(n) for m in match.nodes)
+        ]
         uses = [n for n in others if not names.is_declaration(n)]
         redeclared = [n for n in others if names.is_declaration(n)]
         if not redeclared:
             orphans += uses
         elif uses_after := [n for n in uses if n.start > name.start]:
-            orphans += [] if any(name.start < n.start < uses_after[0].start or n.statement is uses_after[0].statement for n in redeclared) else uses_after[:1]
+            orphans += (
+                []
+                if any(
+                    name.start < n.start < uses_after[0].start
+                    or n.statement is uses_after[0].statement
+                    for n in redeclared
+                )
+                else uses_after[:1]
+            )
     return orphans
 
 
 def _declares_outside(name: Node, after: Sequence[Term]) -> bool:
     scope = name.source.language.scope_declared_in(name) if name.role is Role.NAME else None
-    return scope is not None and not any(term.node.contains(scope) and term.node.role is not Role.FUNCTION for term in after)
+    return scope is not None and not any(
+        term.node.contains(scope) and term.node.role is not Role.FUNCTION for term in after
+    )
 
 
 def _walk_outside(nodes: Iterable[Node], kept: Sequence[Node]) -> Iterable[Node]:
@@ -234,7 +296,9 @@ def is_inside_replacement(pattern: Pattern, match: Match) -> bool:
             parent = leaf.node.parent
             if parent and (parent.role is Role.MEMBER or leaf.node.is_first_in(Role.CALL)):
                 return True
-        elif (found := names.resolve(leaf.symbol, pattern.language, place.source.project).declaration):
+        elif found := names.resolve(
+            leaf.symbol, pattern.language, place.source.project
+        ).declaration:
             definition = names.definition_named_by(found)
             if definition and definition.contains(place) and definition.role is Role.FUNCTION:
                 return True

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from bot.engine import names
 from bot.engine.context import Context, shared
 from bot.engine.matching import Match, Matcher
-from bot.engine.patterns import Pattern, Placement
 from bot.engine.names import is_distinctive
+from bot.engine.patterns import Pattern, Placement
 from bot.engine.syntax import DEFINITIONS, Node, Role, Source, words_in
 from bot.engine.terms import Reference, Tree, leaves_in, words_of
 
@@ -26,27 +26,52 @@ class Clues:
 def clues_for(pattern: Pattern, examples: Sequence[Context] = ()) -> Clues:
     leaves = leaves_in(pattern.before)
     named = [leaf for leaf in leaves if leaf.node.role not in (Role.TOKEN, Role.SELF)]
-    own = [word for leaf in sorted(named, key=lambda t: t.node.role is Role.LITERAL) for word in sorted(words_of(leaf), key=len, reverse=True)[:3]]
+    own = [
+        word
+        for leaf in sorted(named, key=lambda t: t.node.role is Role.LITERAL)
+        for word in sorted(words_of(leaf), key=len, reverse=True)[:3]
+    ]
     is_tied = pattern.placement is Placement.INTO or not own
     owners = {each.owner[-1] for each in examples if each.owner}
-    if is_tied and all(each.owner for each in examples) and owners and all(map(str.isidentifier, owners)):
+    if (
+        is_tied
+        and all(each.owner for each in examples)
+        and owners
+        and all(map(str.isidentifier, owners))
+    ):
         return Clues(tuple((owner, *own) for owner in sorted(owners)), True, in_match=False)
     if own:
-        return Clues((tuple(sorted(dict.fromkeys(own), key=len, reverse=True)),), any(map(_is_telling, named)), in_match=True)
+        return Clues(
+            (tuple(sorted(dict.fromkeys(own), key=len, reverse=True)),),
+            any(map(_is_telling, named)),
+            in_match=True,
+        )
+    keywords = sorted((word for leaf in leaves for word in words_of(leaf)), key=len, reverse=True)
+    if keywords and _is_idiom(pattern):
+        return Clues((tuple(keywords),), True, in_match=True)
     facts = shared(each.near for each in examples) if examples else frozenset()
-    texts = [text.removeprefix("word ") for tag, text in facts if tag == "word" or text.startswith("word ")]
-    around = sorted({w.decode() for text in texts for w in words_in(text.encode())}, key=lambda w: (-len(w), w))
-    if around:
-        return Clues((tuple(around[:1]),), any(is_distinctive(word) for word in around[:1]), in_match=False)
-    keywords = [word for leaf in leaves for word in words_of(leaf)]
-    return Clues((tuple(sorted(keywords, key=len, reverse=True)),) if keywords else (), _is_idiom(pattern), in_match=True)
+    texts = [
+        text.removeprefix("word ")
+        for tag, text in facts
+        if tag == "word" or text.startswith("word ")
+    ]
+    around = max(
+        (w.decode() for text in texts for w in words_in(text.encode())),
+        key=lambda w: (len(w), w),
+        default="",
+    )
+    return Clues(((around,),), is_distinctive(around), in_match=False)
 
 
 def _is_telling(leaf: Reference | Tree) -> bool:
     if isinstance(leaf, Reference) or leaf.is_global or leaf.node.role is Role.LABEL:
         return True
     text = leaf.node.text
-    return is_distinctive(text) or (leaf.node.kind == "text" and len(text) > 6) or leaf.node.is_first_in(Role.CALL)
+    return (
+        is_distinctive(text)
+        or (leaf.node.kind == "text" and len(text) > 6)
+        or leaf.node.is_first_in(Role.CALL)
+    )
 
 
 def _is_idiom(pattern: Pattern) -> bool:
@@ -55,7 +80,14 @@ def _is_idiom(pattern: Pattern) -> bool:
     return not is_definition and len([t for t in leaves_in(pattern.before)]) > 1
 
 
-def matches_in(source: Source, pattern: Pattern, word: str, matcher: Matcher, *, in_match: bool) -> Iterator[Match]:
+def matches_in(
+    source: Source, pattern: Pattern, word: str, matcher: Matcher, *, in_match: bool
+) -> Iterator[Match]:
+    if not word:
+        yield from filter(
+            None, (matcher.match(pattern.before, n) for n in source.root.walk() if n.parent)
+        )
+        return
     leaves = source.leaves_with(word)
     if any(isinstance(leaf, Reference) for leaf in leaves_in(pattern.before)) or not in_match:
         leaves += _aliases(leaves)
@@ -66,14 +98,22 @@ def _aliases(leaves: list[Node]) -> list[Node]:
     """The uses of the other names that imports give to the word."""
     found = []
     for leaf in leaves:
-        item = leaf.parent.parent if leaf.parent and leaf.parent.kind == "dotted_name" else leaf.parent
+        item = (
+            leaf.parent.parent if leaf.parent and leaf.parent.kind == "dotted_name" else leaf.parent
+        )
         alias = item.children[-1] if item else leaf
-        if alias.text != leaf.text and alias.role is Role.NAME and leaf.source.language.imported_as(alias):
+        if (
+            alias.text != leaf.text
+            and alias.role is Role.NAME
+            and leaf.source.language.imported_as(alias)
+        ):
             found += leaf.source.identifiers(alias.text) if names.is_declaration(alias) else []
     return found
 
 
-def matches_around(leaves: Iterable[Node], pattern: Pattern, matcher: Matcher, *, in_match: bool) -> Iterator[Match]:
+def matches_around(
+    leaves: Iterable[Node], pattern: Pattern, matcher: Matcher, *, in_match: bool
+) -> Iterator[Match]:
     tried: set[Node] = set()
     for leaf in leaves:
         for start in _starts(leaf, pattern, in_match=in_match):

@@ -26,7 +26,10 @@ def spell(reference: Reference, place: Node, *, as_example: bool) -> tuple[str, 
     declared = names.declarations_of(reference.node.leftmost)
     if names.lookup(root, place) or not declared or _is_used_freely(root, source):
         raise NoSafeFixError("the name that it needs to import is taken")
-    if declared[0].statement.parent is not declared[0].source.root and not declared[0].enclosing_function:
+    if (
+        declared[0].statement.parent is not declared[0].source.root
+        and not declared[0].enclosing_function
+    ):
         raise NoSafeFixError("the name that it needs is imported only under a condition")
     wanted = Import(root, start, declared[0])
     if not source.language.can_import(wanted, source):
@@ -44,7 +47,12 @@ def _stands_for(name: str, symbol: Symbol, place: Node) -> bool:
     found = names.lookup(name, place)
     # Code that runs as the file loads cannot use what is defined further down.
     is_hoisted = place.enclosing_function is not None or not found or found[0].kind != "identifier"
-    return is_hoisted or found[0].start < place.start or found[0].statement.kind != "expression_statement" and source.language.hoists
+    return (
+        is_hoisted
+        or found[0].start < place.start
+        or found[0].statement.kind != "expression_statement"
+        and source.language.hoists
+    )
 
 
 def _with_own_names(symbol: Symbol, place: Node) -> str:
@@ -59,7 +67,11 @@ def _with_own_names(symbol: Symbol, place: Node) -> str:
         rest = symbol[len(imported) :]
         # A package does not have its modules as members until something imports them.
         is_reached = len(rest) <= 1 or imported[0] != "." and len(imported) > 1
-        if is_reached and not _is_module(symbol, source, len(rest)) and _stands_for(name.text, imported, place):
+        if (
+            is_reached
+            and not _is_module(symbol, source, len(rest))
+            and _stands_for(name.text, imported, place)
+        ):
             options.append(".".join((name.text, *rest)))
     return min(options, key=len, default="")
 

@@ -54,7 +54,9 @@ def removal(nodes: Sequence[Node]) -> Splice:
     if last is not siblings[-1]:
         following = siblings[last.index + 1].outer_start
         between = source.text[end:following]
-        if not source.language.comment.search(between) and (b"\n" not in between or not first.index):
+        if not source.language.comment.search(between) and (
+            b"\n" not in between or not first.index
+        ):
             return Splice(start, following)
     if first.index:
         previous = siblings[first.index - 1].outer_end
@@ -68,7 +70,9 @@ def _with_spare_blank_line(source: Source, lines: Splice) -> Splice:
     after = source.line_end(lines.end)
     blank_after = not source.text[lines.end : after].strip()
     before = source.text[source.line_start(max(lines.start - 1, 0)) : lines.start]
-    return Splice(lines.start, after) if blank_after and lines.start and not before.strip() else lines
+    return (
+        Splice(lines.start, after) if blank_after and lines.start and not before.strip() else lines
+    )
 
 
 def insertion(parent: Node, index: int, code: bytes) -> Splice | None:
@@ -84,9 +88,15 @@ def insertion(parent: Node, index: int, code: bytes) -> Splice | None:
     if index < len(items):
         return Splice(neighbour.outer_start, neighbour.outer_start, code + b"," + gap)
     end = neighbour.outer_end
-    if one_per_line and source.text[end : end + 1] == b"," and _REST_OF_LINE.match(source.text, end):
+    if (
+        one_per_line
+        and source.text[end : end + 1] == b","
+        and _REST_OF_LINE.match(source.text, end)
+    ):
         at = source.line_end(end)
-        return Splice(at, at, source.indent_at(neighbour.outer_start) + code + b"," + source.newline)
+        return Splice(
+            at, at, source.indent_at(neighbour.outer_start) + code + b"," + source.newline
+        )
     return Splice(end, end, b"," + gap + code)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -15,7 +14,6 @@ from bot.engine.paths import is_test
 from bot.engine.pull_request import PullRequest
 from bot.engine.splices import Splice
 from bot.engine.syntax import Node, Role, Source
-
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,9 @@ def stale_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
 
 
 def _sources_with(word: str, upheaval: Upheaval, pull: PullRequest) -> Iterator[Source]:
-    language = upheaval.old.source.language if upheaval.old else pull.base.language_of(upheaval.old_path)
+    language = (
+        upheaval.old.source.language if upheaval.old else pull.base.language_of(upheaval.old_path)
+    )
     assert language is not None
     paths = pull.head.paths_holding([word], language)
     return pull.head.sources(filter(pull.files.is_reviewed, paths))
@@ -61,10 +61,15 @@ def _use(upheaval: Upheaval, name: Node, verb: str = "uses") -> StaleUse:
         return StaleUse(upheaval, name, reason)
     if name.role is Role.LITERAL:
         at = name.start + name.code.rindex(upheaval.name.encode())
-        return StaleUse(upheaval, name, reason, Splice(at, at + len(upheaval.name.encode()), new.text.encode()))
+        return StaleUse(
+            upheaval, name, reason, Splice(at, at + len(upheaval.name.encode()), new.text.encode())
+        )
     if name.role is Role.NAME and not upheaval.owner:
         taken = names.lookup(new.text, name)
-        if is_outside and any(names.symbol_of(n) and (t := names.target_of(n)) and t.declaration is not new for n in taken):
+        if is_outside and any(
+            names.symbol_of(n) and (t := names.target_of(n)) and t.declaration is not new
+            for n in taken
+        ):
             return StaleUse(upheaval, name, reason)
         if is_outside and any(not names.symbol_of(n) for n in taken):
             return StaleUse(upheaval, name, reason)
@@ -99,7 +104,11 @@ def _of_awaited(upheaval: Upheaval) -> Iterator[StaleUse]:
         return  # it may be a global of the platform
     is_shared = language.imported_as(declaration) or language.exported(new.source, upheaval.name)
     for node in names.occurrences_of(declaration):
-        text = None if is_shared and not language.is_private(upheaval.name) else language.renamed(node, new.text)
+        text = (
+            None
+            if is_shared and not language.is_private(upheaval.name)
+            else language.renamed(node, new.text)
+        )
         fix = Splice(node.start, node.end, text) if text else None
         yield StaleUse(upheaval, node, "its other uses now have a name that nothing declares", fix)
 
@@ -116,7 +125,9 @@ def _whole(name: Node) -> Node:
 def _symbols_ending_in(word: str, source: Source) -> Iterator[tuple[Node, Symbol]]:
     for leaf in source.leaves_with(word):
         is_string = leaf.role is Role.LITERAL
-        symbol = source.language.symbol_in_string(leaf) if is_string else names.symbol_of(_whole(leaf))
+        symbol = (
+            source.language.symbol_in_string(leaf) if is_string else names.symbol_of(_whole(leaf))
+        )
         if symbol and symbol[-1] == word and (is_string or leaf.text == word):
             yield leaf, symbol
 
@@ -126,19 +137,28 @@ def _of_export(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     name, language = upheaval.name, upheaval.old.source.language
     home = upheaval.old.source.path
     before = names.resolve((*language.module_of(home), name), language, pull.base)
-    now = names.resolve((*language.module_of(upheaval.diff.new.path if upheaval.diff else home), name), language, pull.head)
+    now = names.resolve(
+        (*language.module_of(upheaval.diff.new.path if upheaval.diff else home), name),
+        language,
+        pull.head,
+    )
     if before.missing or (upheaval.diff and not now.missing):
         return
     for source in _sources_with(name, upheaval, pull):
         for leaf, symbol in _symbols_ending_in(name, source):
             was = names.resolve(symbol, language, pull.base)
-            if was.identity == before.identity and names.resolve(symbol, language, pull.head).missing:
+            if (
+                was.identity == before.identity
+                and names.resolve(symbol, language, pull.head).missing
+            ):
                 yield _use(upheaval, leaf)
         if language.opened_modules(source) and source.path != home:
             earlier = pull.earlier.get(source.path) or pull.base.source(source.path)
             symbol = names.symbol_named(name, earlier.root) if earlier else None
             if symbol and names.resolve(symbol, language, pull.base).identity == before.identity:
-                yield from (_use(upheaval, n) for n in source.identifiers(name) if names.is_unbound(n))
+                yield from (
+                    _use(upheaval, n) for n in source.identifiers(name) if names.is_unbound(n)
+                )
 
 
 def _of_module(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
@@ -146,16 +166,25 @@ def _of_module(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     for source in _sources_with(upheaval.name, upheaval, pull):
         language = source.language
         for leaf in source.leaves_with(upheaval.name):
-            written = next(filter(language.module_named_by, reversed([leaf, *leaf.ancestors()])), None)
+            written = next(
+                filter(language.module_named_by, reversed([leaf, *leaf.ancestors()])), None
+            )
             symbol = language.module_named_by(written) if written else None
             if symbol is None and leaf.role is not Role.LITERAL:
                 symbol = language.imported_as(leaf) if language.is_import(leaf.statement) else None
             if symbol is None or language.locate(symbol, pull.base) != (upheaval.old_path, ()):
                 continue
             now = language.locate(symbol, pull.head)
-            if now and (not now[1] or (not written and not names.resolve(symbol, language, pull.head).missing)):
+            if now and (
+                not now[1]
+                or (not written and not names.resolve(symbol, language, pull.head).missing)
+            ):
                 continue
-            text = language.module_text(upheaval.new_path, written) if written and upheaval.new_path else None
+            text = (
+                language.module_text(upheaval.new_path, written)
+                if written and upheaval.new_path
+                else None
+            )
             fix = Splice(written.start, written.end, text) if written and text else None
             yield StaleUse(upheaval, written or leaf, reason, fix)
 
@@ -169,7 +198,11 @@ def defines_member(name: Node) -> bool:
     """Whether this occurrence could be what gives some object a member of its name."""
     parent = name.parent
     if name.role is Role.NAME or parent is None:
-        return classes.class_defining(name) is not None or names.definition_named_by(name) is not None or name.kind == "shorthand_property_identifier"
+        return (
+            classes.class_defining(name) is not None
+            or names.definition_named_by(name) is not None
+            or name.kind == "shorthand_property_identifier"
+        )
     if parent.role is Role.MEMBER:
         return parent.is_first_in(Role.ASSIGNMENT)
     return not (parent.role is Role.KEYED and parent.kind != "pair")
@@ -181,14 +214,25 @@ def _of_member(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
         return
     lineage = classes.lineage_of(class_)
     is_renamed = upheaval.fate is Fate.RENAMED
-    if lineage.member(name) or lineage.member("__getattr__") or not (lineage.is_complete or is_renamed):
+    if (
+        lineage.member(name)
+        or lineage.member("__getattr__")
+        or not (lineage.is_complete or is_renamed)
+    ):
         return
-    if any(leaf.role is Role.LITERAL and leaf.text[1:-1] == name for leaf in class_.source.leaves_with(name)):
+    if any(
+        leaf.role is Role.LITERAL and leaf.text[1:-1] == name
+        for leaf in class_.source.leaves_with(name)
+    ):
         return  # it may be set by name
     identity = lineage.identities[0]
     occurrences = [n for s in _sources_with(name, upheaval, pull) for n in s.identifiers(name)]
     definitions = [node for node in occurrences if defines_member(node)]
-    overrides = [n for n in definitions if (c := classes.class_defining(n)) and identity in classes.lineage_of(c).identities]
+    overrides = [
+        n
+        for n in definitions
+        if (c := classes.class_defining(n)) and identity in classes.lineage_of(c).identities
+    ]
     if is_renamed and upheaval.new:
         for node in overrides:
             heir = classes.class_defining(node)
@@ -222,7 +266,9 @@ def _of_deprecated(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
                 continue
             assert whole.parent is not None
             target = names.target_of(whole)
-            is_it = (target and target.declaration is upheaval.new) or classes.function_called(whole.parent) is names.definition_named_by(upheaval.new)
+            is_it = (target and target.declaration is upheaval.new) or classes.function_called(
+                whole.parent
+            ) is names.definition_named_by(upheaval.new)
             around = (n for n in node.ancestors() if n.role in (Role.FUNCTION, Role.CLASS))
             if is_it and not any(map(is_deprecated, around)):
                 yield _use(upheaval, node)
@@ -243,13 +289,26 @@ def _of_signature(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     word = names.name_of(class_) if is_constructor else upheaval.name
     local = upheaval.new.role is Role.NAME and not upheaval.is_top_level and class_ is None
     for source in [new.source] if local else _sources_with(word, upheaval, pull):
-        found = source.identifiers(word) + (source.identifiers(upheaval.name) if is_constructor else [])
+        found = source.identifiers(word) + (
+            source.identifiers(upheaval.name) if is_constructor else []
+        )
         for node in found:
             call = _whole(node).parent if _whole(node).is_first_in(Role.CALL) else None
             if call and breaks_calls and _is_stale_call(call, new, before, after, pull):
-                yield StaleUse(upheaval, call.children[-1], "the call no longer fits the signature", _renamed_keyword(call, before, after))
-            elif class_ and not is_constructor and (parameters := _stale_override(node, class_, before, after)):
-                yield StaleUse(upheaval, parameters, "it overrides the method with its old signature")
+                yield StaleUse(
+                    upheaval,
+                    call.children[-1],
+                    "the call no longer fits the signature",
+                    _renamed_keyword(call, before, after),
+                )
+            elif (
+                class_
+                and not is_constructor
+                and (parameters := _stale_override(node, class_, before, after))
+            ):
+                yield StaleUse(
+                    upheaval, parameters, "it overrides the method with its old signature"
+                )
 
 
 def _function_named_by(name: Node) -> Node | None:
@@ -261,19 +320,37 @@ def _function_named_by(name: Node) -> Node | None:
 
 def _only_gains_options(before: Sequence[Parameter], after: Sequence[Parameter]) -> bool:
     fixed = [p for p in before if not p.variadic]
-    return list(after[: len(fixed)]) == fixed and len(after) >= len(before) and not any(p.required for p in after[len(fixed) :])
+    return (
+        list(after[: len(fixed)]) == fixed
+        and len(after) >= len(before)
+        and not any(p.required for p in after[len(fixed) :])
+    )
 
 
-def _is_stale_call(call: Node, function: Node, before: Sequence[Parameter], after: Sequence[Parameter], pull: PullRequest) -> bool:
+def _is_stale_call(
+    call: Node,
+    function: Node,
+    before: Sequence[Parameter],
+    after: Sequence[Parameter],
+    pull: PullRequest,
+) -> bool:
     arguments = call.children[-1]
     if arguments.role is not Role.ARGUMENTS or classes.function_called(call) is not function:
         return False
-    items = [item for item in arguments.children if item.index or item.role is not Role.SELF or not _is_unbound_call(call)]
+    items = [
+        item
+        for item in arguments.children
+        if item.index or item.role is not Role.SELF or not _is_unbound_call(call)
+    ]
     if any(item.role is Role.SPREAD for item in items):
         return False
     strict = call.source.language.rejects_extra_arguments
     was, now = _bind(items, before, strict=True), _bind(items, after, strict=strict)
-    if was is None or any(b"raises" in n.code[:80].lower() for n in call.ancestors() if n.is_statement and n.role is Role.OTHER):
+    if was is None or any(
+        b"raises" in n.code[:80].lower()
+        for n in call.ancestors()
+        if n.is_statement and n.role is Role.OTHER
+    ):
         return False
     if now is None:
         return True
@@ -281,16 +358,26 @@ def _is_stale_call(call: Node, function: Node, before: Sequence[Parameter], afte
         return False
     # It still runs, but an argument now lands in another parameter than it was meant for.
     names_now, names_then = {p.name for p in after}, {p.name for p in before}
-    return any(a != b and (a in names_now or b in names_then or not b) for a, b in zip(was, now, strict=True) if a)
+    return any(
+        a != b and (a in names_now or b in names_then or not b)
+        for a, b in zip(was, now, strict=True)
+        if a
+    )
 
 
 def _is_unbound_call(call: Node) -> bool:
     """`Base.method(self)`, where the instance is passed by hand."""
     callee = call.children[0]
-    return callee.role is Role.MEMBER and callee.children[0].last_name[:1].isupper() and call.source.language.name_for_self_is_declared
+    return (
+        callee.role is Role.MEMBER
+        and callee.children[0].last_name[:1].isupper()
+        and call.source.language.name_for_self_is_declared
+    )
 
 
-def _bind(items: Sequence[Node], parameters: Sequence[Parameter], *, strict: bool) -> list[str] | None:
+def _bind(
+    items: Sequence[Node], parameters: Sequence[Parameter], *, strict: bool
+) -> list[str] | None:
     """The parameter that each argument goes to; None if the call would be refused."""
     slots = [p for p in parameters if p.positional and not p.variadic]
     rest = next((p.name for p in parameters if p.variadic and p.positional), None)
@@ -299,7 +386,9 @@ def _bind(items: Sequence[Node], parameters: Sequence[Parameter], *, strict: boo
     for index, item in enumerate(items):
         if item.role is Role.KEYED:
             key = item.children[0].text
-            if key in bound or not (takes_any_keyword or any(p.keyword and p.name == key for p in parameters)):
+            if key in bound or not (
+                takes_any_keyword or any(p.keyword and p.name == key for p in parameters)
+            ):
                 return None
             bound.append(key)
         elif index < len(slots) or rest is not None or not strict:
@@ -309,7 +398,9 @@ def _bind(items: Sequence[Node], parameters: Sequence[Parameter], *, strict: boo
     return bound if all(p.name in bound for p in parameters if p.required) else None
 
 
-def _renamed_keyword(call: Node, before: Sequence[Parameter], after: Sequence[Parameter]) -> Splice | None:
+def _renamed_keyword(
+    call: Node, before: Sequence[Parameter], after: Sequence[Parameter]
+) -> Splice | None:
     if len(before) != len(after):
         return None
     renames = [(a.name, b.name) for a, b in zip(before, after, strict=True) if a != b]
@@ -320,7 +411,9 @@ def _renamed_keyword(call: Node, before: Sequence[Parameter], after: Sequence[Pa
     return Splice(key.start, key.end, renames[0][1].encode()) if key else None
 
 
-def _stale_override(name: Node, base: Node, before: Sequence[Parameter], after: Sequence[Parameter]) -> Node | None:
+def _stale_override(
+    name: Node, base: Node, before: Sequence[Parameter], after: Sequence[Parameter]
+) -> Node | None:
     heir, method = classes.class_defining(name), names.definition_named_by(name)
     if heir is None or method is None or base not in classes.lineage_of(heir).classes[1:]:
         return None
@@ -329,4 +422,8 @@ def _stale_override(name: Node, base: Node, before: Sequence[Parameter], after: 
         return None
     if not name.source.language.rejects_extra_arguments and _only_gains_options(before, after):
         return None
-    return method.child_in(Role.PARAMETERS) if [p.name for p in own] == [p.name for p in before] else None
+    return (
+        method.child_in(Role.PARAMETERS)
+        if [p.name for p in own] == [p.name for p in before]
+        else None
+    )

@@ -34,7 +34,9 @@ def _spelling(function: Node) -> list[str]:
     facts = function.source.facts
     if (key := ("spelling", function)) not in facts:
         own = {leaf.text for leaf in _leaves(function) if names.is_declaration(leaf)}
-        facts[key] = ["" if n.role is Role.NAME and n.text in own else n.text for n in _leaves(function)]
+        facts[key] = [
+            "" if n.role is Role.NAME and n.text in own else n.text for n in _leaves(function)
+        ]
     spelling: list[str] = facts[key]
     return spelling
 
@@ -56,7 +58,7 @@ def _bag(function: Node) -> frozenset[tuple[str, int]]:
     return bag
 
 
-def twin_matches(pattern: Pattern, pull: PullRequest) -> Iterator[tuple[Match, float]]:
+def twin_matches(pattern: Pattern, pull: PullRequest) -> Iterator[Match]:
     edit, example = pattern.edits[0], pattern.examples[0]
     function = edit.site.enclosing_function or edit.site
     if function.role is not Role.FUNCTION or function.end - function.start > _MOST_BYTES:
@@ -69,7 +71,11 @@ def twin_matches(pattern: Pattern, pull: PullRequest) -> Iterator[tuple[Match, f
         if matcher.ratio() < NEAR_COPY:
             continue
         ours, theirs = _leaves(function), _leaves(twin)
-        partners = {ours[i + k]: theirs[j + k] for i, j, size in matcher.get_matching_blocks() for k in range(size)}
+        partners = {
+            ours[i + k]: theirs[j + k]
+            for i, j, size in matcher.get_matching_blocks()
+            for k in range(size)
+        }
         if not inside or any(leaf not in partners for leaf in inside):
             continue
         votes = Counter((a.text, b.text) for a, b in partners.items() if a.role is Role.NAME)
@@ -78,7 +84,7 @@ def twin_matches(pattern: Pattern, pull: PullRequest) -> Iterator[tuple[Match, f
         finder = replace(pull.matcher(), renames=renames)
         for match in matches_around([start], pattern, finder, in_match=True):
             if match.nodes[0].contains(start) and match.nodes[-1].contains(end):
-                yield match, matcher.ratio()
+                yield match
                 break
 
 
@@ -86,15 +92,26 @@ def _functions_like(function: Node, edit: Edit, pull: PullRequest) -> Iterator[N
     """Found by the words nearest to the edit that are not the function's own variables."""
     distance = {}
     for leaf, spelt in zip(_leaves(function), _spelling(function), strict=True):
-        if leaf.role in (Role.NAME, Role.LABEL) and spelt and words_in(spelt.encode()) == [spelt.encode()]:
-            distance[spelt] = min(distance.get(spelt, _MOST_BYTES), abs(leaf.start - edit.site.start))
+        if (
+            leaf.role in (Role.NAME, Role.LABEL)
+            and spelt
+            and words_in(spelt.encode()) == [spelt.encode()]
+        ):
+            distance[spelt] = min(
+                distance.get(spelt, _MOST_BYTES), abs(leaf.start - edit.site.start)
+            )
     nearest = sorted(sorted(distance, key=lambda word: distance[word])[:4], key=len, reverse=True)
     if not nearest:
         return
     paths = pull.head.paths_holding(nearest, function.source.language)
     if len(paths) > _MOST_FILES:
         paths = pull.head.paths_holding(list(distance)[:40], function.source.language)[:_MOST_FILES]
-    edited = {new for diff in pull.diffs.values() for old, new in diff.counterparts.items() if old is function}
+    edited = {
+        new
+        for diff in pull.diffs.values()
+        for old, new in diff.counterparts.items()
+        if old is function
+    }
     for source in pull.head.sources(filter(pull.files.is_reviewed, paths)):
         around = (leaf.enclosing_function for leaf in source.identifiers(nearest[0]))
         for other in dict.fromkeys(around):

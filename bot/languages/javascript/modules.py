@@ -117,7 +117,9 @@ class Modules(Language):
     def exports_unseen(self, source: Source, name: str) -> bool:
         """A CommonJS module's exports can be built in any way, so a mention is enough."""
         is_common_js = not any(each.kind == "export_statement" for each in source.root.children)
-        spreads = re.search(rb"\.\.\.require|exports = require|assign\((module\.)?exports", source.text)
+        spreads = re.search(
+            rb"\.\.\.require|exports = require|assign\((module\.)?exports", source.text
+        )
         return spreads is not None or (is_common_js and bool(source.identifiers(name)))
 
     def may_pass_on(self, content: bytes) -> bool:

@@ -68,7 +68,9 @@ class Scopes(Language):
             return next(self.scopes_around(parent))
         if target.field == "name" and kind in ("function_expression", "generator_function"):
             return parent
-        if target.field == "name" and kind.endswith(("_declaration", "_signature", "type_parameter")):
+        if target.field == "name" and kind.endswith(
+            ("_declaration", "_signature", "type_parameter")
+        ):
             return next(self.scopes_around(parent))
         if kind == "import_specifier":
             return name.source.root if name is parent.children[-1] else None
@@ -94,7 +96,9 @@ class Scopes(Language):
         return named
 
     def bases_of(self, class_: Node) -> list[Node]:
-        clauses = [c for c in class_.children if c.kind in ("class_heritage", "extends_type_clause")]
+        clauses = [
+            c for c in class_.children if c.kind in ("class_heritage", "extends_type_clause")
+        ]
         bases = []
         while clauses:
             for child in clauses.pop().children:
@@ -115,7 +119,9 @@ class Scopes(Language):
             if core.role is Role.SELF:
                 continue
             variadic = core.kind == "rest_pattern"
-            optional = item.kind in ("optional_parameter", "assignment_pattern") or item.child("value")
+            optional = item.kind in ("optional_parameter", "assignment_pattern") or item.child(
+                "value"
+            )
             found.append(
                 Parameter(core.text, typed and not (optional or variadic), variadic=variadic)
             )

@@ -30,7 +30,8 @@ _ROLES = {
     Role.FUNCTION: "function_declaration function_expression arrow_function method_definition "
     "generator_function generator_function_declaration function_signature method_signature "
     "abstract_method_signature function_type",
-    Role.CLASS: "class class_declaration abstract_class_declaration interface_declaration",
+    Role.CLASS: "class class_declaration abstract_class_declaration interface_declaration "
+    "enum_declaration",
     Role.DECORATOR: "decorator",
     Role.IMPORT: "import_statement",
 }

@@ -109,7 +109,9 @@ class Writing(Language):
             if len(gone) == len(declared):
                 changes += splices.removals([statement])
             else:
-                changes += splices.removals(i for i in gone if i.parent and i.parent.role is Role.LIST)
+                changes += splices.removals(
+                    i for i in gone if i.parent and i.parent.role is Role.LIST
+                )
         return changes
 
     def _addition(self, source: Source, wanted: Import, leaving: list[Node]) -> Splice:
@@ -154,7 +156,9 @@ class Writing(Language):
     def _like(self, wanted: Import, imports: list[Node]) -> str:
         """A specifier to take the style from."""
         if self.imported_as(wanted.model):
-            return next(n.text[1:-1] for n in wanted.model.statement.walk() if self.module_named_by(n))
+            return next(
+                n.text[1:-1] for n in wanted.model.statement.walk() if self.module_named_by(n)
+            )
         written = (n.text[1:-1] for each in imports for n in each.walk() if self.module_named_by(n))
         default = "" if wanted.symbol[0].endswith(("ts", "tsx")) else wanted.symbol[0]
         return next((each for each in written if each.startswith(".")), default)

@@ -137,7 +137,14 @@ def _import_roots(path: str, project: Project) -> list[str]:
 
 def absolute(parts: Symbol, source: Source) -> Symbol:
     facts = source.project.facts
-    if (key := ("absolute", parts, posixpath.dirname(source.path), source.path.endswith(f"{parts[0]}.py"))) not in facts:
+    if (
+        key := (
+            "absolute",
+            parts,
+            posixpath.dirname(source.path),
+            source.path.endswith(f"{parts[0]}.py"),
+        )
+    ) not in facts:
         facts[key] = _absolute(parts, source)
     symbol: Symbol = facts[key]
     return symbol
@@ -150,7 +157,9 @@ def _absolute(parts: Symbol, source: Source) -> Symbol:
         is_module = snapshot.is_file(f"{stem}.py") and f"{stem}.py" != source.path
         # A bare folder is a package only if it has what is asked for; it may be `docs/redis`.
         inner = posixpath.join(stem, *parts[1:2])
-        is_namespace = len(parts) > 1 and (snapshot.is_folder(inner) or snapshot.is_file(f"{inner}.py"))
+        is_namespace = len(parts) > 1 and (
+            snapshot.is_folder(inner) or snapshot.is_file(f"{inner}.py")
+        )
         is_top_folder = not root and len(parts) == 1 and _holds_modules(stem, source.project)
         if is_module or is_namespace or is_top_folder or snapshot.is_file(f"{stem}/__init__.py"):
             return (".", *filter(None, root.split("/")), *parts)

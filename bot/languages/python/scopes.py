@@ -13,7 +13,14 @@ _COMPREHENSIONS = frozenset(
     {"list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"}
 )
 _UNPACKING = frozenset(
-    {"tuple", "list", "list_pattern", "list_splat", "list_splat_pattern", "dictionary_splat_pattern"}
+    {
+        "tuple",
+        "list",
+        "list_pattern",
+        "list_splat",
+        "list_splat_pattern",
+        "dictionary_splat_pattern",
+    }
 )
 _PARAMETERS = frozenset({"default_parameter", "typed_parameter", "typed_default_parameter"})
 _TARGETS_FIRST = frozenset({"assignment", "augmented_assignment", "for_statement"})
@@ -47,7 +54,9 @@ class Scopes(Language):
         if parent is None:
             return None
         kind = parent.kind
-        if kind in ("parameters", "lambda_parameters") or (kind in _PARAMETERS and not target.index):
+        if kind in ("parameters", "lambda_parameters") or (
+            kind in _PARAMETERS and not target.index
+        ):
             return name.enclosing(Role.FUNCTION)
         if kind == "for_in_clause" and target.field == "left":
             return parent.parent

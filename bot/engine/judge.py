@@ -1,0 +1,107 @@
+"""Weighs the evidence for a place. `docs/accuracy.md` says how the points were set."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+
+ENOUGH = 28  # points
+
+
+class Sign(Enum):
+    """One kind of evidence: its points at full strength, and how a review words it."""
+
+    # The change itself
+    NAMED_THING = 22, "it uses the same imported name"
+    MEMBER_OR_BUILTIN = 3, "it uses the same member or builtin"
+    SAME_CALLEE = 2, "it calls the same thing"
+    LIBRARY_CALLEE = 8, "it calls the same function of the same library"
+    NEEDS_NO_CONTEXT = 10, "the change was made in all kinds of code"
+    IDIOM = 5, "the whole old form is here"
+    RARE_NAME = 6, "it uses the same uncommon name"
+    DEFINITION_GONE = 7, "this pull request took away a definition of that name"
+    SIGNATURE_CHANGED = 4, "this pull request changed that signature"
+    INSERTION = -6, "an inserted statement seldom belongs everywhere"
+    DELETION = -6, "deleted code is often still right elsewhere"
+    ONLY_A_LITERAL = -4, "only a literal changed"
+    ONLY_A_VARIABLE = -1, "only a variable changed"
+    NO_AGREED_FIX = -15, "each example wrote something else"
+    PART_OF_MORE = -3, "the examples changed more than this"
+    # How widely it was made
+    THREE_EXAMPLES = 9, "the change was made again and again"
+    SEVERAL_FILES = 4, "the change was made in several files"
+    ONE_STATEMENT = -7, "the examples are all in one statement"
+    FILES_FINISHED = 8, "the edited files have little of the old form left"
+    MOSTLY_LEFT = -3, "far more places were left than were changed"  # for each doubling
+    OLD_FORM_WRITTEN = -8, "this pull request also writes the old form"
+    # Where the place is
+    EDITED_FILE = 5, "it is in a file that this pull request edits"
+    EDITED_FUNCTION = 6, "it is in a function that this pull request edits"
+    OTHER_FUNCTION = -12, "the examples are all in one other function"
+    OTHER_FILE = -3, "the examples are all in one other file"
+    OTHER_SIDE = -3, "the examples are not on this side of the line between tests and the rest"
+    ONLY_TESTS_CHANGED = -9, "the change was made only in tests"
+    TESTS_OLD_FORM = -14, "it tests the old form, which is still there"
+    OTHER_PACKAGE = -10, "it is in another package, with its own dependencies"
+    OTHER_LIBRARY = -17, "the edited files changed libraries, and this one did not"
+    OTHER_HEADING = -9, "the examples' class or function changed too, and this one did not"
+    SAME_HEADING = 2, "its class or function changed as the examples' did"
+    # What is around it
+    LIKE_AN_EXAMPLE = 12, "its statement is like an edited one"
+    SHARED_CONTEXT = 6, "it has the context that the examples share"
+    LIKE_SURROUNDINGS = 8, "the code around it is like that around an edit"
+    NEAR_COPY = 8, "its function is a near copy of an edited one"
+    PREPARED = 8, "this pull request declared the new name for this very code"
+    UNDEFINED = 16, "its class does not have the old member"
+    NEW_MEMBER_MISSING = -24, "its class does not have the new member"
+    OTHER_CLASS = -9, "it belongs to another class"
+    OTHER_RECEIVER = -4, "it is a member of something else"
+    OTHER_MEMBER = -12, "the examples changed it only before other members"
+    BESIDE_NEW_FORM = -3, "its function already uses the new form as well"
+    DISPUTED = -2, "this pull request changed the same form in other ways"
+
+    def __init__(self, points: int, wording: str) -> None:
+        self.points = points
+        self.wording = wording
+
+
+Signs = Mapping[Sign, float]  # how strongly each one shows; mostly 0 or 1
+# Evidence about the place says more to a reader than evidence about the change.
+_TELLING = (
+    Sign.UNDEFINED,
+    Sign.DEFINITION_GONE,
+    Sign.NAMED_THING,
+    Sign.PREPARED,
+    Sign.NEAR_COPY,
+    Sign.SAME_CALLEE,
+    Sign.EDITED_FUNCTION,
+    Sign.RARE_NAME,
+    Sign.SHARED_CONTEXT,
+    Sign.IDIOM,
+)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    points: float
+    reason: str
+
+    @property
+    def is_reported(self) -> bool:
+        return self.points >= ENOUGH
+
+
+def total(signs: Signs) -> float:
+    return sum(sign.points * strength for sign, strength in signs.items())
+
+
+def weigh(signs: Signs) -> Verdict:
+    points = total(signs)
+    if points >= ENOUGH:
+        telling = next((sign for sign in _TELLING if signs.get(sign)), Sign.LIKE_AN_EXAMPLE)
+        return Verdict(points, telling.wording)
+    against = sorted((sign.points * strength, sign.wording) for sign, strength in signs.items())
+    reasons = [wording for weight, wording in against[:2] if weight < -2]
+    reason = "; ".join(reasons) or "it has too little in common with the examples"
+    return Verdict(points, f"{reason} ({max(points, 0):.0f} of {ENOUGH} points)")

@@ -1,0 +1,145 @@
+"""Places that a changed definition has broken. Their fixes come from the other uses' edits."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from bot.engine import names, vetoes
+from bot.engine.context import Context
+from bot.engine.definitions import Upheaval
+from bot.engine.edits import Edit
+from bot.engine.evidence import Evidence
+from bot.engine.matching import Match
+from bot.engine.paths import is_marked_ignored
+from bot.engine.patterns import Pattern, Placement, single_patterns
+from bot.engine.pull_request import PullRequest
+from bot.engine.rewrite import Rewrite
+from bot.engine.search import matches_around
+from bot.engine.stale import StaleUse, stale_uses
+from bot.engine.suspects import BROKEN, Docket, Suspect
+from bot.engine.syntax import IDENTIFIERS, Node, Role
+from bot.engine.terms import Tree
+from bot.engine.traits import Traits
+
+_LISTS = (Role.ARGUMENTS, Role.PARAMETERS)
+_MOST_MODELS = 30
+
+
+def follow(
+    patterns: Sequence[Pattern], upheavals: Sequence[Upheaval], pull: PullRequest, docket: Docket
+) -> None:
+    pull.head.expect_searches(each.name for each in upheavals if each.is_top_level or each.owner)
+    models = _Models(patterns, pull)
+    seen: set[Node] = set()
+    for upheaval in upheavals:
+        for use in stale_uses(upheaval, pull):
+            if use.node in seen:
+                continue
+            seen.add(use.node)
+            if is_marked_ignored(use.node):
+                docket.clear(upheaval, use.node, vetoes.MARKED)
+            else:
+                docket.suspects += _suspects_for(use, models.about(_subject(use.node)))
+
+
+class _Models:
+    """The patterns that show what the pull request did about a name, even if it did so once."""
+
+    def __init__(self, patterns: Sequence[Pattern], pull: PullRequest) -> None:
+        self._pull = pull
+        self._patterns = patterns
+        self._by_name: dict[str, list[Traits]] = {}
+        self._edits: dict[str, list[Edit]] = defaultdict(list)
+
+    def about(self, name: str) -> list[Traits]:
+        if not self._edits:
+            for edit in self._pull.edits:
+                for each in _subjects_of(edit):
+                    self._edits[each].append(edit)
+        if name not in self._by_name:
+            edits = self._edits[name]
+            chosen = set(edits)
+            repeated = [p for p in self._patterns if not chosen.isdisjoint(p.edits)]
+            chosen.difference_update(*(pattern.edits for pattern in repeated))
+            lone = [edit for edit in edits if edit in chosen][:_MOST_MODELS]
+            lone += filter(None, (_edit_of_root(edit, name) for edit in edits[:5]))
+            patterns = [*repeated, *(p for edit in lone for p in single_patterns(edit))]
+            self._by_name[name] = [Traits(pattern, self._pull) for pattern in patterns]
+        return self._by_name[name]
+
+
+def _subject(node: Node) -> str:
+    """A name, or the name of what a list of arguments or parameters belongs to."""
+    owner = node.parent
+    if node.role not in _LISTS or owner is None:
+        return node.text
+    is_function = owner.role is Role.FUNCTION
+    name = owner.source.language.name_of(owner) if is_function else owner.children[0]
+    return name.last_name if name else ""
+
+
+def _subjects_of(edit: Edit) -> set[str]:
+    named = [node for node in edit.nodes(edit.old) if node.role in IDENTIFIERS]
+    lists = [n for n in (edit.site, edit.parent, edit.parent.parent) if n and n.role in _LISTS]
+    return set(map(_subject, named + lists))
+
+
+def _edit_of_root(edit: Edit, name: str) -> Edit | None:
+    """From `mark.slow` to `pytest.mark.slow`, the edit of `mark` alone."""
+    if len(edit.old) != 1 or len(edit.new) != 1 or edit.old[0].role is not Role.MEMBER:
+        return None
+    old, new = edit.old[0], edit.new[0]
+    while old.role is new.role is Role.MEMBER and old.last_name == new.last_name:
+        old, new = old.children[0], new.children[0]
+    if old.text == name == new.last_name and old.parent and new.parent:
+        return Edit((old,), (new,), old.parent, new.parent, 0, {})
+    return None
+
+
+def _suspects_for(use: StaleUse, models: Sequence[Traits]) -> Iterator[Suspect]:
+    """One for each way to mend it; settling keeps the best."""
+    for traits in models:
+        pattern = traits.pattern
+        says_more = len(pattern.edits) > 1 and any(
+            isinstance(t, Tree) and t.children for t in pattern.before
+        )
+        if use.fix and not says_more:
+            continue
+        for place in _places_at(use.node, traits):
+            suspect = Suspect(
+                pattern, place.match.nodes, use.reason, BROKEN + len(pattern.edits), place.match
+            )
+            if Evidence(traits, [place], is_rewritten=False).is_disputed(place):
+                suspect.withdraw_fix("the examples differ on what to write")
+            yield suspect
+    rewrite = Rewrite((use.fix,)) if use.fix else None
+    # A bare name that is renamed here must be renamed in its import or declaration too.
+    is_tied = use.node.role is Role.NAME and bool(names.declarations_of(use.node))
+    yield Suspect(use.upheaval, (use.node,), use.reason, BROKEN, None, rewrite, "", is_tied)
+
+
+def _places_at(node: Node, traits: Traits) -> Iterator[Context]:
+    pattern, pull = traits.pattern, traits.pull
+    if pattern.placement in (Placement.AFTER, Placement.BEFORE) or pattern.after is None:
+        return
+    starts = [*node.children, node] if node.role in _LISTS else [node]
+    for match in matches_around(starts, pattern, pull.matcher(), in_match=True):
+        place = Context(pattern, match, pull.base)
+        mends = (
+            _mends_list(place, node) if node.role in _LISTS else _mends_name(pattern, match, node)
+        )
+        if mends and not vetoes.veto(place, traits.examples, pull, is_broken=True):
+            yield place
+
+
+def _mends_list(place: Context, listed: Node) -> bool:
+    if place.holder is listed:
+        return listed.role is Role.PARAMETERS or vetoes.changes_arguments(place)
+    return place.first is listed.parent
+
+
+def _mends_name(pattern: Pattern, match: Match, name: Node) -> bool:
+    is_carried = any(node.contains(name) for nodes in match.holes.values() for node in nodes)
+    is_taken_away = name.text in pattern.edits[0].gist[0] or pattern.is_respelling
+    return is_taken_away and not is_carried and any(node.contains(name) for node in match.nodes)

@@ -1,0 +1,67 @@
+"""Places in near copies of a function that the pull request fixed once."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.engine import safety, twins, vetoes
+from bot.engine.context import Context
+from bot.engine.edits import Edit
+from bot.engine.judge import ENOUGH, Sign
+from bot.engine.paths import is_test
+from bot.engine.patterns import Pattern, single_patterns
+from bot.engine.pull_request import PullRequest
+from bot.engine.suspects import Docket, Suspect
+from bot.engine.syntax import Role
+
+_MOST_EDITS_OF_A_FIX = 3  # with more, the function was reworked, and has left its copies behind
+_MOST_FIXES_FOLLOWED = 20
+
+
+def follow(patterns: Sequence[Pattern], pull: PullRequest, docket: Docket) -> None:
+    for edit in _lone_fixes(patterns, pull)[:_MOST_FIXES_FOLLOWED]:
+        for pattern in single_patterns(edit)[:1]:
+            examples = [Context(pattern, pattern.examples[0], pull.base)]
+            for match in twins.twin_matches(pattern, pull):
+                place = Context(pattern, match, pull.base)
+                if veto := vetoes.veto(place, examples, pull) or _veto_of_copy(place, pull):
+                    docket.clear(pattern, place.first, veto)
+                else:
+                    reason = Sign.NEAR_COPY.wording
+                    docket.suspects.append(Suspect(pattern, match.nodes, reason, ENOUGH, match))
+
+
+def _lone_fixes(patterns: Sequence[Pattern], pull: PullRequest) -> list[Edit]:
+    repeated = {part for p in patterns for edit in p.edits for part in (edit, *edit.parts)}
+    everything = [edit for diff in pull.diffs.values() for edit in diff.smallest]
+    counts = Counter(edit.site.enclosing_function for edit in everything)
+    inner = {part for edit in pull.edits for part in edit.parts}
+    return [
+        edit
+        for edit in pull.edits
+        if edit not in inner
+        and repeated.isdisjoint((edit, *edit.parts))
+        and edit.site.enclosing_function
+        and counts[edit.site.enclosing_function] <= _MOST_EDITS_OF_A_FIX
+        and not _is_peculiar(edit)
+    ]
+
+
+def _is_peculiar(edit: Edit) -> bool:
+    """Tests are copied so as to differ, and a copy's own names and values are its own affair."""
+    if is_test(edit.parent.source.path) or edit.site.enclosing(Role.PARAMETERS):
+        return True
+    is_value = all(node.role is Role.LITERAL for node in (*edit.old, *edit.new))
+    return (
+        is_value or edit.site.role is Role.PARAMETERS or edit.site.field in ("name", "return_type")
+    )
+
+
+def _veto_of_copy(place: Context, pull: PullRequest) -> str | None:
+    function = place.first.enclosing_function
+    if function and pull.edits_within(function):
+        return "this pull request changed the copy in its own way"
+    if safety.missing_members(place.pattern, place.match):
+        return Sign.NEW_MEMBER_MISSING.wording
+    return None

@@ -1,0 +1,96 @@
+"""Places where the old form of a repeated or known change is left."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from bot.engine import limits, names, vetoes
+from bot.engine.context import Context
+from bot.engine.definitions import Fate, Upheaval
+from bot.engine.evidence import Evidence
+from bot.engine.generalise import is_bare
+from bot.engine.judge import ENOUGH, Verdict, weigh
+from bot.engine.matching import Match
+from bot.engine.patterns import Pattern, Placement
+from bot.engine.pull_request import PullRequest
+from bot.engine.search import Clues, clues_for, matches_in
+from bot.engine.suspects import Docket, Suspect
+from bot.engine.syntax import Node
+from bot.engine.traits import Traits
+
+_KNOWN = Verdict(ENOUGH, "it has the old form of a known change")
+
+
+def follow(
+    patterns: Sequence[Pattern], upheavals: Sequence[Upheaval], pull: PullRequest, docket: Docket
+) -> None:
+    lost = frozenset(each.name for each in upheavals if _is_lost_definition(each))
+    reshaped = frozenset(_called_as(each) for each in upheavals if each.fate is Fate.RESHAPED)
+    parts = {part for p in patterns if len(p.edits) > 1 for edit in p.edits for part in edit.parts}
+    followed = [
+        Traits(pattern, pull, lost, reshaped)
+        for pattern in patterns
+        if not (_is_fragment(pattern) and parts.issuperset(pattern.edits))
+    ]
+    clues = [clues_for(each.pattern, each.examples) for each in followed]
+    pull.head.expect_searches(words[0] for c in clues if c.is_telling for words in c.choices)
+    for traits, clue in zip(followed, clues, strict=True):
+        _judge(traits, _matches(traits, clue), docket)
+
+
+def _is_lost_definition(upheaval: Upheaval) -> bool:
+    old = upheaval.old
+    return upheaval.fate is not Fate.RESHAPED and not (old and old.source.language.imported_as(old))
+
+
+def _called_as(upheaval: Upheaval) -> str:
+    is_constructor = upheaval.old and upheaval.name in upheaval.old.source.language.constructors
+    return names.name_of(upheaval.owner) if is_constructor else upheaval.name
+
+
+def _is_fragment(pattern: Pattern) -> bool:
+    """Whether it would mean nothing without a larger change that it always came in."""
+    if pattern.known or pattern.placement is Placement.INTO:
+        return False
+    is_dropped_statement = pattern.after == () and pattern.before[0].node.is_statement
+    is_inserted = pattern.placement is not Placement.INSTEAD
+    return is_dropped_statement or is_inserted or is_bare(pattern.before)
+
+
+def _matches(traits: Traits, clues: Clues) -> Iterable[Match]:
+    pattern, pull = traits.pattern, traits.pull
+    matcher = pull.matcher(by_spelling=pattern.is_respelling)
+    found: dict[tuple[Node, ...], Match] = {}
+    for words in clues.choices:
+        is_everywhere = clues.is_telling or pattern.known
+        paths = pull.head.paths_holding(words, pattern.language) if is_everywhere else traits.paths
+        for source in pull.head.sources(filter(pull.files.is_reviewed, sorted(paths))):
+            if len(found) >= limits.PLACES_PER_PATTERN:
+                pull.hit_limit(f"only {limits.PLACES_PER_PATTERN:,} places of a change were judged")
+                break
+            for match in matches_in(source, pattern, words[0], matcher, in_match=clues.in_match):
+                found.setdefault(match.nodes, match)
+    return found.values()
+
+
+def _judge(traits: Traits, matches: Iterable[Match], docket: Docket) -> None:
+    pattern, pull = traits.pattern, traits.pull
+    places, is_rewritten = [], False
+    for match in matches:
+        place = Context(pattern, match, pull.base)
+        if veto := vetoes.veto(place, traits.examples, pull):
+            is_rewritten |= veto == vetoes.WRITTEN_HERE
+            docket.clear(pattern, place.first, veto)
+        else:
+            places.append(place)
+    evidence = Evidence(traits, places, is_rewritten=is_rewritten)
+    for place in places:
+        # With no example, the known pattern was asked for by name, and there is nothing to weigh.
+        verdict = weigh(evidence.signs_for(place)) if pattern.edits else _KNOWN
+        if not verdict.is_reported:
+            docket.clear(pattern, place.first, verdict.reason)
+            continue
+        suspect = Suspect(pattern, place.match.nodes, verdict.reason, verdict.points, place.match)
+        if evidence.is_disputed(place):
+            suspect.withdraw_fix("the examples differ on what to write")
+        docket.suspects.append(suspect)
