@@ -56,7 +56,10 @@ def _document(content: bytes) -> yaml.Node | None:
     except yaml.MarkedYAMLError as error:
         cause = ", ".join(filter(None, (error.context, error.problem)))
         hint = "; put quotes around a pattern that starts with *" if "alias" in cause else ""
-        raise _Mistake(error.problem_mark, f"not valid YAML: {cause}{hint}") from None
+        # The scanner gives up some way past the token that is at fault.
+        token_start = error.context_mark if isinstance(error, yaml.scanner.ScannerError) else None
+        mark = token_start or error.problem_mark
+        raise _Mistake(mark, f"not valid YAML: {cause}{hint}") from None
     except RecursionError:
         raise _Mistake(None, "nested too deeply") from None
     return document

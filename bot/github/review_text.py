@@ -140,9 +140,8 @@ def _next_step(review: Review, on_github: bool) -> str:
     has_fixes = bool(review.fixed_files)
     if not on_github:
         return "`superpattern check --fix` applies the fixes." if has_fixes else ""
-    fix = "`/superpattern fix`, " if has_fixes else ""
-    commands = f"Comment {fix}`/superpattern ignore ID` or `/superpattern help`."
-    return commands if review.findings else ""
+    first = "`/superpattern fix`, `ignore ID`" if has_fixes else "`/superpattern ignore ID`"
+    return f"Commands: {first}, `help`." if review.findings else ""
 
 
 def _changes_text(

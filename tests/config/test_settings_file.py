@@ -56,6 +56,7 @@ def test_an_empty_file_gives_the_defaults(content):
         (b"on_demand: maybe", ":1: on_demand: must be true or false"),
         (b"max_places: 0", ":1: max_places: must be greater than or equal to 1"),
         (b"exclude:\n\t- a", ":2: not valid YAML"),
+        (b"include: []\nfail_check true\n\nexclude: []", ":2: not valid YAML"),
         (b"- exclude", ":1: expected lines of the form 'key: value'"),
         (b"\n# caf\xe9\n", ":2: invalid continuation byte; save the file as UTF-8"),
         (b"include: &a [x, x]\nexclude: [*a, *a]", "nothing nested"),

@@ -41,7 +41,7 @@ diff --git a/app.py b/app.py
 
 </details>
 
-Comment `/superpattern fix`, `/superpattern ignore ID` or `/superpattern help`."""
+Commands: `/superpattern fix`, `ignore ID`, `help`."""
 
 markup = st.lists(
     st.sampled_from(
