@@ -36,6 +36,17 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Landing:
+    """A commit of the repository's own history that made the change."""
+
+    commit: str
+    time: int  # of the commit, in seconds since the epoch
+    count: int  # of the places that it changed
+    pull_number: int = 0
+    ends_old_form: bool = False  # it removed or deprecated something that the old form uses
+
+
+@dataclass(frozen=True)
 class PatternRecord:
     """`$A` in a template stands for one piece of code, and `$$$A` for any number in a list."""
 
@@ -51,10 +62,17 @@ class PatternRecord:
     instances: tuple[Instance, ...] = ()
     examples: tuple[Example, ...] = ()
     counter_examples: tuple[str, ...] = ()
+    landings: tuple[Landing, ...] = ()  # oldest first; it applies only downstream of one
+    is_also_given: bool = False  # besides its landings, it was imported or written by hand
+    is_remembered: bool = False  # a maintainer asked that the old form stay away
 
     @property
     def frequency(self) -> int:
         return len(self.instances)
+
+    @property
+    def holds_on_every_branch(self) -> bool:
+        return self.is_also_given or not self.landings
 
     def to_data(self) -> dict[str, Any]:
         return {"format": FORMAT_VERSION, **asdict(self)}
@@ -71,4 +89,5 @@ class PatternRecord:
         fields["instances"] = tuple(Instance(**each) for each in fields.get("instances", ()))
         fields["examples"] = tuple(Example(**each) for each in fields.get("examples", ()))
         fields["counter_examples"] = tuple(fields.get("counter_examples", ()))
+        fields["landings"] = tuple(Landing(**each) for each in fields.get("landings", ()))
         return cls(**fields)

@@ -1,0 +1,94 @@
+"""When two records are the same change, and the one record that they make."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from base64 import b32encode
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from rules_store.record import Instance, Landing, PatternRecord
+
+_TOKEN = re.compile(r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w$]+|\S""")
+_HOLE = re.compile(r"(\$\$\$|\$)[A-Z][A-Z0-9_]*")
+_PYTHON_IMPORT = re.compile(r"^(?:from (\S+) )?import ([^'\"\n]+)$", re.MULTILINE)
+_SCRIPT_IMPORT = re.compile(
+    r"(?:import|const|let|var) (.+?)(?: from | = require\()['\"](?:node:)?(.+?)['\"]"
+)
+
+
+def canonical_id(record: PatternRecord) -> str:
+    """Equal for templates that differ only in layout, quotes, names of holes and import aliases."""
+    bound, holes = dict(_bindings(record.imports)), dict[str, str]()
+    sides = (" ".join(_tokens(side, bound, holes)) for side in (record.before, record.after))
+    text = "\0".join([record.language, *sides])
+    digest = hashlib.sha256(text.encode(errors="surrogateescape")).digest()
+    return "k" + b32encode(digest).decode().lower()[:9]
+
+
+def _tokens(template: str, bound: dict[str, str], holes: dict[str, str]) -> Iterator[str]:
+    tokens = _TOKEN.findall(template)
+    for previous, token, following in zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False):
+        if hole := _HOLE.fullmatch(token):
+            yield holes.setdefault(token, f"{hole[1]}{len(holes)}")
+        elif token[0] in "'\"":
+            yield f"'{token[1:-1]}'"
+        elif token in bound and previous != "." and following != "=":
+            yield bound[token].replace(".", " . ")
+        elif token != ";" and not (token == "," and following in (")", "]", "}")):
+            yield token
+
+
+def _bindings(imports: str) -> Iterator[tuple[str, str]]:
+    """Each imported name, with the dotted name that it stands for."""
+    for module, items in _PYTHON_IMPORT.findall(imports):
+        for item in items.strip("()").split(","):
+            name, _, alias = item.strip().partition(" as ")
+            yield alias or name, f"{module}.{name}" if module else name
+    for items, module in _SCRIPT_IMPORT.findall(imports):
+        whole, _, members = items.rstrip("}").partition("{")
+        if name := whole.strip(", ").removeprefix("* as "):
+            yield name, module
+        for item in members.replace(":", " as ").split(","):
+            if words := item.split():
+                yield words[-1], f"{module}.{words[0]}"
+
+
+def merged(stored: PatternRecord, other: PatternRecord) -> PatternRecord:
+    """`stored`, with what only `other` knows. Merging the same record again changes nothing."""
+    landings = _landings([*stored.landings, *other.landings])
+    is_given = stored.holds_on_every_branch or other.holds_on_every_branch
+    return replace(
+        stored,
+        reason=stored.reason or other.reason,
+        origin=stored.origin or other.origin,
+        non_data_size=stored.non_data_size or other.non_data_size,
+        instances=_instances(stored.instances, other.instances),
+        examples=tuple(dict.fromkeys([*stored.examples, *other.examples])),
+        counter_examples=tuple(dict.fromkeys([*stored.counter_examples, *other.counter_examples])),
+        landings=landings,
+        is_also_given=bool(landings) and is_given,
+        is_remembered=stored.is_remembered or other.is_remembered,
+    )
+
+
+def _instances(*sources: Iterable[Instance]) -> tuple[Instance, ...]:
+    """Sources count lines differently, so for each function the one that saw most is believed."""
+    by_function: dict[tuple[str, str, str], list[Instance]] = {}
+    for instances in sources:
+        seen = defaultdict(list)
+        for each in instances:
+            seen[each.commit, each.file, each.method].append(each)
+        for function, found in seen.items():
+            by_function[function] = max(by_function.get(function, []), found, key=len)
+    return tuple(each for found in by_function.values() for each in found)
+
+
+def _landings(landings: Iterable[Landing]) -> tuple[Landing, ...]:
+    by_commit: dict[str, Landing] = {}
+    for each in landings:
+        first = by_commit.get(each.commit, each)
+        by_commit[each.commit] = replace(first, pull_number=first.pull_number or each.pull_number)
+    return tuple(sorted(by_commit.values(), key=lambda each: (each.time, each.commit)))
