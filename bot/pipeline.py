@@ -1,4 +1,4 @@
-"""Joins git, the languages and the known patterns to the engine, for the App and the command line."""
+"""Joins git, the languages and the known patterns to the engine, for the App and the CLI."""
 
 from __future__ import annotations
 

@@ -7,8 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from bot.engine import names
-from bot.engine.syntax import DEFINITIONS, Node, Role
+from bot.engine.syntax import Node, Role, title_of
 
 _TOKEN = re.compile(rb"\w+|[-+*/%<>=!&|]+")
 _ALIKE = 0.45  # below this share of tokens, two items are strangers
@@ -28,18 +27,6 @@ def changed_runs(old: Sequence[Node], new: Sequence[Node]) -> Iterator[tuple[ran
     for tag, i, j, k, m in matcher.get_opcodes():
         if tag != "equal":
             yield range(head + i, head + j), range(head + k, head + m)
-
-
-def title_of(node: Node) -> str:
-    """What tells an item from its siblings, if anything does: its key or its name."""
-    if node.role is Role.KEYED:
-        return node.children[0].text
-    if node.parent and node.parent.role is Role.PARAMETERS:
-        return next((n.text for n in node.walk() if n.role in (Role.NAME, Role.SELF)), "")
-    if node.kind.startswith("shorthand"):
-        return node.text
-    inner = node.child("declaration") or node
-    return names.name_of(inner) if inner.role in DEFINITIONS else ""
 
 
 def pair_up(old: Sequence[Node], new: Sequence[Node]) -> list[Pair]:
@@ -76,3 +63,20 @@ def _bag(node: Node) -> Counter[bytes]:
 def _likeness(one: Counter[bytes], other: Counter[bytes]) -> float:
     shared = sum(min(one[token], other[token]) for token in one.keys() & other.keys())
     return 2 * shared / (one.total() + other.total() or 1)
+
+
+def pair_fields(old: Node, new: Node) -> list[Pair]:
+    """Pairs the children that fill the same slot. Tokens pair only with their equals."""
+    before, after = _slots(old), _slots(new)
+    return [(child, after[slot]) for slot, child in before.items() if slot in after]
+
+
+def _slots(parent: Node) -> dict[tuple[str, int], Node]:
+    seen: Counter[str] = Counter()
+    found = {}
+    for child in parent.children:
+        is_clause = child.role in (Role.TOKEN, Role.BLOCK) or child.kind.endswith("_clause")
+        name = child.kind if is_clause else child.field or ""
+        seen[name] += 1
+        found[name, seen[name]] = child
+    return found

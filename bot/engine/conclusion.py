@@ -30,11 +30,10 @@ def conclude(
     findings: list[Finding] = []
     files: list[FixedFile] = []
     for source in sorted(by_source, key=lambda each: each.path):
-        settled = settle(by_source[source], docket)
+        settled = settle(by_source[source], pull, docket)
         ids = dict(zip(settled, report.finding_ids(settled), strict=True))
         chosen = [s for s in settled if _is_wanted(options, ids[s], report.id_of(s.cause))]
-        if len(chosen) < len(settled):
-            recheck(chosen)
+        recheck(chosen)
         fixed = fix_file(source, chosen)
         findings += report.findings_of(chosen, ids, fixed)
         causes += [suspect.cause for suspect in chosen]

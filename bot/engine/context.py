@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.engine import classes, names
-from bot.engine.alignment import title_of
 from bot.engine.language import Symbol
 from bot.engine.matching import Match, parameter_taking
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.project import Project
-from bot.engine.syntax import DEFINITIONS, Node, Role
+from bot.engine.syntax import DEFINITIONS, Node, Role, title_of
 from bot.engine.terms import Hole, Tree, walk_terms
 
 Fact = tuple[str, str]
@@ -171,9 +170,9 @@ class Context:
         region = region if statement.contains(region) else statement
         facts.update(("word", word) for word in _words([region], skip=self.match.nodes))
         for name, nodes in self.match.holes.items():
-            facts.update((name, fact) for node in nodes[:4] for fact in _about(node))
+            facts.update(fact for node in nodes[:4] for fact in _about(node, name))
         if self.receiver:
-            facts.update(("receiver", fact) for fact in _about(self.receiver))
+            facts.update(_about(self.receiver, "receiver"))
         if self.holder:
             facts.update([("owner", ".".join(self.owner)), ("slot", self.slot)])
         return frozenset(facts)
@@ -209,18 +208,16 @@ def _words(nodes: Iterable[Node], skip: Sequence[Node] = ()) -> list[str]:
     return words
 
 
-def _about(value: Node) -> list[str]:
+def _about(value: Node, tag: str) -> list[Fact]:
     """What a value is, what it is called, and where it comes from."""
-    facts = [f"kind {value.kind}", *(f"word {word}" for word in _words([value])[:12])]
+    facts = [(f"{tag} kind", value.kind), *((f"{tag} word", w) for w in _words([value])[:12])]
     for declaration in names.declarations_of(value)[:2] if value.role is Role.NAME else ():
         given = names.value_given_to(declaration)
-        annotation = value.source.language.annotation_of(declaration)
-        if annotation:
-            facts.append(f"from {annotation.last_name}")
+        if annotation := value.source.language.annotation_of(declaration):
+            facts.append((f"{tag} from", annotation.last_name))
         elif given:
-            facts.append(
-                f"from {given.children[0].last_name if given.role is Role.CALL else given.kind}"
-            )
+            is_call = given.role is Role.CALL
+            facts.append((f"{tag} from", given.children[0].last_name if is_call else given.kind))
     return facts
 
 

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 
-from bot.engine import classes, names, safety, twins
+from bot.engine import classes, names, twins, variables
 from bot.engine.context import Context, overlap
 from bot.engine.judge import ENOUGH, Sign, Signs, total
 from bot.engine.paths import is_test
@@ -111,7 +111,7 @@ class Evidence:
             and not traits.reshaped_names.isdisjoint(place.owner[-1:]),
             Sign.PREPARED: self._is_prepared(place.first),
             Sign.UNDEFINED: self._is_undefined(receiver),
-            Sign.NEW_MEMBER_MISSING: bool(safety.missing_members(traits.pattern, place.match)),
+            Sign.NEW_MEMBER_MISSING: bool(variables.missing_members(traits.pattern, place.match)),
             Sign.OTHER_CLASS: bool(place.receiver_classes and their_classes) and not is_same_class,
             Sign.OTHER_RECEIVER: receiver is not None
             and not is_same_class

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from bot.engine import names, splices
 from bot.engine.patterns import Placement
 from bot.engine.rewrite import rewrite
+from bot.engine.settling import recheck
 from bot.engine.spelling import NoSafeFixError
 from bot.engine.splices import Splice
 from bot.engine.suspects import Suspect
@@ -33,6 +34,7 @@ def fix_file(source: Source, suspects: Sequence[Suspect]) -> Fixed | None:
                 return fixed
         for suspect in faulty or fixable:
             suspect.withdraw_fix("the result would not be valid")
+        recheck(suspects)
     return None
 
 
@@ -79,7 +81,9 @@ def _faulty(
     for change in sorted(set(changes)):
         start = change.start + shift
         shift += len(change.text) - (change.end - change.start)
-        for statement in _statements_at(result, start, start + len(change.text)):
+        # A deletion may have emptied the block above it.
+        reach = start if change.text else len(result.text[:start].rstrip())
+        for statement in _statements_at(result, reach, start + len(change.text)):
             if statement not in verdicts:
                 verdicts[statement] = result.language.is_valid(statement)
             if not verdicts[statement]:

@@ -11,7 +11,7 @@ a hole. A column on the after side that differs must be one of the before side's
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from string import ascii_uppercase
@@ -19,10 +19,11 @@ from string import ascii_uppercase
 from bot.engine import names
 from bot.engine.edits import Edit
 from bot.engine.syntax import SEQUENCES, Node, Role
-from bot.engine.terms import Hole, Reference, Term, Tree, holes_in
+from bot.engine.terms import Hole, Reference, Term, Tree
 
 Column = Sequence[Sequence[Node]]  # one node, or one run of items, from each example
-_FIXED = frozenset({Role.TOKEN, Role.LABEL})
+_FIXED = frozenset({Role.TOKEN, Role.LABEL, Role.KEYED})
+_SHORT_BYTES = 40
 
 
 @dataclass(frozen=True)
@@ -45,15 +46,23 @@ class _Generaliser:
         self.edits = edits
         self.anchors = anchors
         self.holes: dict[tuple[tuple[int, ...], ...], Hole] = {}
-        self.literal = False
         first = edits[0]
         inner = (n for n in first.nodes(first.old) if n.is_statement and n not in first.old)
         # A body that is carried over whole may have any number of statements.
         self.carries_body = any(first.key_of(n) in first.carried for n in inner)
+        # If the same short code was wrapped each time, that code is what to look for.
+        self.wraps_same_code = (
+            len(first.old) == 1
+            and len(first.site.code) < _SHORT_BYTES
+            and first.site.key in first.carried
+            and self._agrees([edit.old for edit in edits])
+        )
         self.wanted: set[tuple[tuple[int, ...], ...]] = set()
 
     def run(self) -> Templates | None:
-        old = [(anchor,) for anchor in self.anchors] or [edit.old for edit in self.edits]
+        old: Column = [edit.old for edit in self.edits]
+        if self.anchors:
+            old = [(anchor,) for anchor in self.anchors]
         before_columns = self._columns(old, is_sequence=False)
         after_columns = self._columns(
             [edit.new for edit in self.edits], is_sequence=self.carries_body
@@ -122,68 +131,54 @@ class _Generaliser:
 
     def _before(self, column: Column) -> Term:
         key, first = self._key(column), column[0][0]
-        is_carried = key in self.wanted
-        agrees = len(set(key)) == 1
-        if agrees and is_carried and self.edits[0].old == (first,) and first.end - first.start < 40:
-            self.literal = True  # the same code was wrapped each time, so that is what to look for
-        is_carried = is_carried and not self.literal
+        is_carried = key in self.wanted and not self.wraps_same_code
         if (reference := self._reference(column)) and not (is_carried and _is_operand(first)):
             return reference
         inner = self._inner(column)
-        if inner is None or (is_carried and not self._stays(first, agrees)):
+        if inner is None or (is_carried and not self._stays(column, inner)):
             return self._hole(column)
-        if first.role is Role.NAME and self._is_own_variable(column):
+        if first.role is Role.NAME and self._is_own_variable(first):
             return self._hole(column)
-        children = tuple(self._before(each) for each in inner)
-        return Tree(first, children, first.role is Role.NAME and _are_global(column))
+        return _tree(column, map(self._before, inner))
 
-    def _stays(self, carried: Node, agrees: bool) -> bool:
+    def _agrees(self, column: Column) -> bool:
+        return len(set(self._key(column))) == 1
+
+    def _stays(self, column: Column, inner: Sequence[Column]) -> bool:
         """Whether carried code is still part of what the pattern looks for."""
-        if (
-            carried.role in _FIXED
-            or (_is_parameter(carried) and self.edits[0].parent.role is Role.PARAMETERS)
-            or (self.anchors and carried.children)
-        ):
+        carried, edit = column[0][0], self.edits[0]
+        if carried.role in _FIXED or (self.anchors and inner):
             return True
-        if carried.role is Role.KEYED or (carried.role is Role.CALL and self._is_wrapped(carried)):
-            return True
-        return agrees and not _is_operand(carried)
+        if carried.role is Role.ARGUMENTS:
+            return not inner
+        if carried.role is Role.CALL:
+            is_whole = carried in edit.old or (
+                carried.parent in edit.old and len(carried.siblings) == 1
+            )
+            is_shared_receiver = carried.is_first_in(Role.MEMBER) and len(self.edits) > 1
+            return is_whole or (is_shared_receiver and self._agrees(inner[0]))
+        if _is_parameter(carried):
+            return edit.parent.role is Role.PARAMETERS
+        return self._agrees(column) and not _is_operand(carried)
 
-    def _is_wrapped(self, call: Node) -> bool:
-        """A call that is all there is to look for."""
-        return call in self.edits[0].old or (
-            call.parent in self.edits[0].old
-            and call.parent is not None
-            and len(call.parent.children) == 1
-        )
-
-    def _is_own_variable(self, column: Column) -> bool:
+    def _is_own_variable(self, name: Node) -> bool:
         """A variable that the old code declares for itself, whose name cannot matter."""
-        name, edit = column[0][0], self.edits[0]
-        tops = self.anchors[:1] or edit.old
-        if name in tops or _is_parameter(name):
+        tops = self.anchors[:1] or self.edits[0].old
+        if name in tops or _is_parameter(name) or names.definition_named_by(name):
             return False
         if not all(top.is_statement or top.role is Role.OTHER for top in tops):
             return False
-        return any(
-            top.contains(found) for found in names.declarations_of(name) for top in tops
-        ) and not names.definition_named_by(name)
+        return any(top.contains(found) for found in names.declarations_of(name) for top in tops)
 
     def _hole(self, column: Column) -> Hole:
-        key, run = self._key(column), column[0]
-        count = len(self.holes)
-        name = (
-            self.holes[key].name
-            if key in self.holes
-            else ascii_uppercase[count % 26] + "X" * (count // 26)
-        )
-        first = run[0]
-        is_typed = first.role in SEQUENCES - {Role.LIST} or (
-            first.parent and first.parent.kind == "prefixed"
-        )
-        many = any(len(each) != 1 or each[0].role is Role.SPREAD for each in column)
-        many = many or (self.carries_body and first.is_statement and first not in self.edits[0].old)
-        hole = Hole(first, name, run[-1], many, first.kind if is_typed and not many else "")
+        key, first, last = self._key(column), column[0][0], column[0][-1]
+        rounds, letter = divmod(len(self.holes), len(ascii_uppercase))
+        name = self.holes[key].name if key in self.holes else ascii_uppercase[letter] + "X" * rounds
+        is_body = self.carries_body and first.is_statement and first not in self.edits[0].old
+        many = is_body or any(len(run) != 1 or run[0].role is Role.SPREAD for run in column)
+        is_prefixed = first.parent is not None and first.parent.kind == "prefixed"
+        is_typed = not many and (first.role in SEQUENCES - {Role.LIST} or is_prefixed)
+        hole = Hole(first, name, last, many, first.kind if is_typed else "")
         self.holes.setdefault(key, hole)
         return hole
 
@@ -193,28 +188,27 @@ class _Generaliser:
             return Hole(first, known.name, column[0][-1], known.many, known.kind)
         if reference := self._reference(column):
             return reference
-        inner = self._inner(column)
-        if inner is None:
-            if all(
-                len(run) == 1 and self._is_fresh(run[0], e)
-                for run, e in zip(column, self.edits, strict=True)
-            ):
-                return Tree(first)
-            raise _Unbound
-        children = tuple(self._after(each) for each in inner)
-        return Tree(first, children, first.role is Role.NAME and _are_global(column))
+        if (inner := self._inner(column)) is not None:
+            return _tree(column, map(self._after, inner))
+        if all(_is_fresh(run, edit) for run, edit in zip(column, self.edits, strict=True)):
+            return Tree(first)
+        raise _Unbound
 
-    def _is_fresh(self, name: Node, edit: Edit) -> bool:
-        """A variable that lives only in the new code, so that any example's name for it will do."""
-        if (
-            name.role is not Role.NAME
-            or name in edit.new
-            or not (found := names.declarations_of(name))
-        ):
-            return False
-        uses = names.occurrences_of(found[0])
-        is_inside = all(any(top.contains(use) for top in edit.new) for use in uses)
-        return is_inside and len(uses) > 1 and not names.definition_named_by(found[0])
+
+def _tree(column: Column, children: Iterable[Term]) -> Tree:
+    first = column[0][0]
+    is_global = first.role is Role.NAME and not any(names.declarations_of(r[0]) for r in column)
+    return Tree(first, tuple(children), is_global)
+
+
+def _is_fresh(run: Sequence[Node], edit: Edit) -> bool:
+    """A variable that lives only in the new code, so that any example's name for it will do."""
+    name = run[0]
+    found = names.declarations_of(name) if len(run) == 1 and name.role is Role.NAME else []
+    if not found or name in edit.new or names.definition_named_by(found[0]):
+        return False
+    uses = names.occurrences_of(found[0])
+    return len(uses) > 1 and all(any(top.contains(use) for top in edit.new) for use in uses)
 
 
 def _runs(items: Sequence[Node], edit: Edit) -> list[Sequence[Node]]:
@@ -239,9 +233,5 @@ def _is_operand(node: Node) -> bool:
     return not node.is_first_in(Role.CALL)
 
 
-def _are_global(column: Column) -> bool:
-    return not any(names.declarations_of(run[0]) for run in column)
-
-
 def is_bare(terms: Sequence[Term]) -> bool:
-    return len(holes_in(terms)) == len(terms) and all(isinstance(term, Hole) for term in terms)
+    return all(isinstance(term, Hole) for term in terms)

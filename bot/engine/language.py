@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
-from bot.engine.syntax import SEQUENCES, Node, Role, Source
+from bot.engine.syntax import SEQUENCES, Node, Role, Source, title_of
 
 if TYPE_CHECKING:
     import tree_sitter
@@ -220,4 +220,10 @@ class Language(ABC):
 
     def is_valid(self, statement: Node) -> bool:
         """A stricter check of a rewritten statement than the tolerant parser makes."""
-        return True
+        own = list(statement.walk(into_blocks=False))
+        waiting = {node.enclosing_function for node in own if node.text == "await"}
+        if any(f and all(child.text != "async" for child in f.children) for f in waiting):
+            return False
+        lists = (node for node in own if node.role in (Role.ARGUMENTS, Role.PARAMETERS))
+        titles = ([title for title in map(title_of, each.children) if title] for each in lists)
+        return all(len(set(each)) == len(each) for each in titles)

@@ -24,7 +24,8 @@ _NOT_WRITTEN_HERE = re.compile(
     re.VERBOSE,
 )
 _GENERATED_NOTICE = re.compile(
-    rb"(?im)^\W*(@generated|.*\bdo not edit\b|(this (file|code) (is|was) |code )(auto.?|automatically )?generated)"
+    rb"(?im)^\W*(@generated|.*\bdo not edit\b"
+    rb"|(this (file|code) (is|was) |code )(auto.?|automatically )?generated)"
 )
 _TEST = re.compile(
     r"(^|/)(_*tests?_*|t|spec|testing)/|(^|/)(test_|conftest)|[._-](test|spec)(-d)?\.\w+$"

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from bot.engine import limits
-from bot.engine.edits import Edit, FileDiff, diff_files, mark_moves
+from bot.engine.differ import diff_files, mark_moves
+from bot.engine.edits import Edit, FileDiff
+from bot.engine.grouping import is_learnable
 from bot.engine.matching import Matcher
 from bot.engine.paths import PathFilter
-from bot.engine.patterns import is_learnable
 from bot.engine.project import Project
 from bot.engine.results import Options
 from bot.engine.snapshot import FileChange

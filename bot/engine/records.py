@@ -10,9 +10,9 @@ from bot.engine.known import BadTemplateError, compile_record
 from bot.engine.language import Import
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.results import Place
-from bot.engine.safety import needs_locals
 from bot.engine.syntax import Node, Role, Source
 from bot.engine.terms import Reference, Tree, leaves_in, walk_terms, words_of
+from bot.engine.variables import needs_locals
 from rules_store.record import Instance, PatternRecord
 
 _OPERATIONS = ("_operator", "_statement", "_expression")

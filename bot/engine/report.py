@@ -67,7 +67,7 @@ def _span(suspect: Suspect) -> tuple[int, int]:
 
 
 def finding_ids(suspects: Sequence[Suspect]) -> list[str]:
-    """From the code and its function, not its line, so that a finding keeps its id when it moves."""
+    """From the code and its function, not its line, so that a finding may move."""
     seen: Counter[tuple[str, ...]] = Counter()
     ids = []
     for suspect in suspects:
@@ -181,7 +181,7 @@ def _shown(edit: Edit, pattern: Pattern) -> tuple[str, str]:
     """The edit with enough around it to be read."""
     old: Sequence[Node] = edit.old
     new: Sequence[Node] = edit.new
-    if pattern.placement in (Placement.AFTER, Placement.BEFORE):
+    if pattern.is_beside:
         anchor = _heading(pattern.examples[pattern.edits.index(edit)].nodes)
         added = _heading(new)
         return anchor, "\n".join(

@@ -8,10 +8,11 @@ from bot.engine import limits
 from bot.engine.conclusion import conclude
 from bot.engine.definitions import upheavals
 from bot.engine.documents import mentions
+from bot.engine.grouping import repeated_patterns, single_patterns
 from bot.engine.known import compile_record, known_patterns
 from bot.engine.language import Language
 from bot.engine.leads import broken, copied, repeated
-from bot.engine.patterns import Pattern, repeated_patterns, single_patterns
+from bot.engine.patterns import Pattern
 from bot.engine.project import Project
 from bot.engine.pull_request import PullRequest
 from bot.engine.results import Options, Review

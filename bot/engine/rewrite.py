@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from bot.engine import splices
-from bot.engine.alignment import title_of
 from bot.engine.language import Import
 from bot.engine.matching import Match
 from bot.engine.patterns import Pattern, Placement
@@ -16,7 +15,7 @@ from bot.engine.rendering import Carried, Piece, Rendering, has_statements
 from bot.engine.safety import check_meaning_is_kept
 from bot.engine.spelling import NoSafeFixError
 from bot.engine.splices import Splice
-from bot.engine.syntax import SEQUENCES, Node, Role, Source, walk_all
+from bot.engine.syntax import SEQUENCES, Node, Role, Source, title_of, walk_all
 from bot.engine.terms import walk_terms
 
 _TOKEN = rb""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(%b)|\w+|\S"""

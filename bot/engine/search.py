@@ -26,41 +26,27 @@ class Clues:
 def clues_for(pattern: Pattern, examples: Sequence[Context] = ()) -> Clues:
     leaves = leaves_in(pattern.before)
     named = [leaf for leaf in leaves if leaf.node.role not in (Role.TOKEN, Role.SELF)]
-    own = [
-        word
-        for leaf in sorted(named, key=lambda t: t.node.role is Role.LITERAL)
-        for word in sorted(words_of(leaf), key=len, reverse=True)[:3]
-    ]
+    own = _longest_first(word for leaf in named for word in _longest_first(words_of(leaf))[:3])
+    owners = {each.owner[-1] if each.owner else "" for each in examples}
     is_tied = pattern.placement is Placement.INTO or not own
-    owners = {each.owner[-1] for each in examples if each.owner}
-    if (
-        is_tied
-        and all(each.owner for each in examples)
-        and owners
-        and all(map(str.isidentifier, owners))
-    ):
-        return Clues(tuple((owner, *own) for owner in sorted(owners)), True, in_match=False)
+    if is_tied and owners and all(map(str.isidentifier, owners)):
+        choices = tuple((owner, *own) for owner in sorted(owners))
+        return Clues(choices, is_telling=True, in_match=False)
     if own:
-        return Clues(
-            (tuple(sorted(dict.fromkeys(own), key=len, reverse=True)),),
-            any(map(_is_telling, named)),
-            in_match=True,
-        )
-    keywords = sorted((word for leaf in leaves for word in words_of(leaf)), key=len, reverse=True)
+        return Clues((own,), is_telling=any(map(_is_telling, named)), in_match=True)
+    keywords = _longest_first(word for leaf in leaves for word in words_of(leaf))
     if keywords and _is_idiom(pattern):
-        return Clues((tuple(keywords),), True, in_match=True)
+        return Clues((keywords,), is_telling=True, in_match=True)
     facts = shared(each.near for each in examples) if examples else frozenset()
-    texts = [
-        text.removeprefix("word ")
-        for tag, text in facts
-        if tag == "word" or text.startswith("word ")
-    ]
-    around = max(
-        (w.decode() for text in texts for w in words_in(text.encode())),
-        key=lambda w: (len(w), w),
-        default="",
-    )
-    return Clues(((around,),), is_distinctive(around), in_match=False)
+    texts = (text for tag, text in facts if tag.endswith("word"))
+    around = _longest_first(word.decode() for text in texts for word in words_in(text.encode()))
+    word = around[0] if around else ""
+    return Clues(((word,),), is_telling=is_distinctive(word), in_match=False)
+
+
+def _longest_first(words: Iterable[str]) -> tuple[str, ...]:
+    """A long word is likely to be a rare one."""
+    return tuple(sorted(set(words), key=lambda word: (-len(word), word)))
 
 
 def _is_telling(leaf: Reference | Tree) -> bool:
@@ -77,7 +63,7 @@ def _is_telling(leaf: Reference | Tree) -> bool:
 def _is_idiom(pattern: Pattern) -> bool:
     """Made of keywords alone, but in a shape that is rare."""
     is_definition = any(term.node.role in DEFINITIONS for term in pattern.before)
-    return not is_definition and len([t for t in leaves_in(pattern.before)]) > 1
+    return not is_definition and len(leaves_in(pattern.before)) > 1
 
 
 def matches_in(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bot.engine import names
 from bot.engine.language import Import, Symbol
-from bot.engine.syntax import Node, Source
+from bot.engine.syntax import Node, Role, Source
 from bot.engine.terms import Reference
 
 _MODULES_SEARCHED_FOR_CYCLE = 25
@@ -45,14 +45,10 @@ def _stands_for(name: str, symbol: Symbol, place: Node) -> bool:
     if meaning is None or not names.same_symbol(meaning, symbol, source.language, source.project):
         return False
     found = names.lookup(name, place)
+    if not found or place.enclosing_function or found[0].start < place.start:
+        return True
     # Code that runs as the file loads cannot use what is defined further down.
-    is_hoisted = place.enclosing_function is not None or not found or found[0].kind != "identifier"
-    return (
-        is_hoisted
-        or found[0].start < place.start
-        or found[0].statement.kind != "expression_statement"
-        and source.language.hoists
-    )
+    return source.language.hoists and not found[0].is_first_in(Role.ASSIGNMENT)
 
 
 def _with_own_names(symbol: Symbol, place: Node) -> str:
@@ -66,7 +62,7 @@ def _with_own_names(symbol: Symbol, place: Node) -> str:
             continue
         rest = symbol[len(imported) :]
         # A package does not have its modules as members until something imports them.
-        is_reached = len(rest) <= 1 or imported[0] != "." and len(imported) > 1
+        is_reached = len(rest) <= 1 or (imported[0] != "." and len(imported) > 1)
         if (
             is_reached
             and not _is_module(symbol, source, len(rest))

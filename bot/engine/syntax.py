@@ -206,6 +206,19 @@ def walk_all(nodes: Iterable[Node]) -> Iterator[Node]:
         yield from node.walk()
 
 
+def title_of(node: Node) -> str:
+    """What tells an item from its siblings, if anything does: its key or its name."""
+    if node.role is Role.KEYED:
+        return node.children[0].text
+    if node.parent and node.parent.role is Role.PARAMETERS:
+        return next((n.text for n in node.walk() if n.role in (Role.NAME, Role.SELF)), "")
+    if node.kind.startswith("shorthand"):
+        return node.text
+    inner = node.child("declaration") or node
+    name = node.source.language.name_of(inner) if inner.role in DEFINITIONS else None
+    return name.last_name if name else ""
+
+
 def words_in(code: bytes) -> list[bytes]:
     return WORD.findall(code)
 

@@ -8,16 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from bot.engine import names, safety, vetoes
-from bot.engine.generalise import is_bare
-from bot.engine.alignment import title_of
+from bot.engine import names, roles, variables
 from bot.engine.context import Context, Fact, overlap, shared
 from bot.engine.edits import Edit
 from bot.engine.judge import Sign, Signs
 from bot.engine.matching import Matcher
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.pull_request import PullRequest
-from bot.engine.syntax import Node, Role, Source
+from bot.engine.syntax import Node, Role, Source, title_of
 from bot.engine.terms import Reference, Tree, leaves_in, walk_terms
 
 _MOST_EXAMPLES_COMPARED = 24
@@ -72,12 +70,17 @@ class Traits:
     @cached_property
     def new_names(self) -> set[str]:
         old, new = leaves_in(self.pattern.before), leaves_in(self.pattern.after or ())
-        named = (leaf for leaf in new if leaf.node.role in (Role.NAME, Role.LABEL, Role.MEMBER))
+        named = (
+            leaf
+            for leaf in new
+            if leaf.node.role in (Role.NAME, Role.LABEL, Role.MEMBER)
+            and not names.is_declaration(leaf.node)
+        )
         return {leaf.node.last_name for leaf in named} - {leaf.node.last_name for leaf in old}
 
     @cached_property
     def changes_arguments(self) -> bool:
-        return any(map(vetoes.changes_arguments, self.examples[:1]))
+        return any(map(roles.changes_arguments, self.examples[:1]))
 
     @cached_property
     def replaces_named_thing(self) -> bool:
@@ -109,7 +112,6 @@ class Traits:
         roles = {
             None if isinstance(t, Reference) or t.is_global else t.node.role for t in self.gone
         }
-        own = set(edits)
         return {
             Sign.NAMED_THING: self.replaces_named_thing,
             Sign.MEMBER_OR_BUILTIN: self.replaces_member_or_builtin
@@ -119,13 +121,13 @@ class Traits:
             and len(list(walk_terms(pattern.before))) >= _TERMS_OF_AN_IDIOM,
             Sign.RARE_NAME: self.has_rare_name,
             Sign.DEFINITION_GONE: self.takes_definition_away,
-            Sign.INSERTION: pattern.placement in (Placement.AFTER, Placement.BEFORE),
+            Sign.INSERTION: pattern.is_beside,
             Sign.DELETION: pattern.after == () and not self.changes_arguments,
             Sign.NEEDS_NO_CONTEXT: self._variety,
             Sign.ONLY_A_LITERAL: roles == {Role.LITERAL},
             Sign.ONLY_A_VARIABLE: roles == {Role.NAME},
             Sign.NO_AGREED_FIX: pattern.after is None,
-            Sign.PART_OF_MORE: all(not own.issuperset(edit.companions) for edit in edits),
+            Sign.PART_OF_MORE: all(pattern.companions),
             Sign.THREE_EXAMPLES: self.times_made >= 3,
             Sign.SEVERAL_FILES: len(self.paths) > 1 or pattern.known is not None,
             Sign.ONE_STATEMENT: len(edits) > 1 and len({e.site.statement for e in edits}) == 1,
@@ -137,10 +139,10 @@ class Traits:
         pattern = self.pattern
         if self.times_made < 3 or self.replaces_named_thing or pattern.after is None:
             return 0
-        is_whole = self.changes_arguments or (pattern.after and not is_bare(pattern.before))
-        if not is_whole or pattern.placement in (Placement.AFTER, Placement.BEFORE):
+        is_whole = self.changes_arguments or (pattern.after and not pattern.is_wrapping)
+        if not is_whole or pattern.is_beside:
             return 0
-        if safety.needs_locals(pattern) or {t.node.role for t in self.gone} == {Role.LITERAL}:
+        if variables.needs_locals(pattern) or {t.node.role for t in self.gone} == {Role.LITERAL}:
             return 0
         pairs = list(pairwise(self.examples))
         return 1 - sum(overlap(a.near, b.near) for a, b in pairs) / len(pairs) if pairs else 1
@@ -179,7 +181,7 @@ class Traits:
     def rivals(self) -> Sequence[Context]:
         """The places where the pull request changed the same old form into something else."""
         pattern, pull = self.pattern, self.pull
-        if pattern.placement in (Placement.AFTER, Placement.BEFORE) or not pattern.edits:
+        if pattern.is_beside or not pattern.edits:
             return []
         model, matcher = pattern.edits[0], Matcher(pull.base)
         sites = {edit.site for edit in pattern.edits}
@@ -189,7 +191,7 @@ class Traits:
                 continue
             match = matcher.match(pattern.before, edit.site)
             rival = Context(pattern, match, pull.base) if match else None
-            if rival and not vetoes.veto_of_role(rival, self.examples):
+            if rival and not roles.other_role(rival, self.examples):
                 found[edit.site] = rival
             if len(found) == _MOST_EXAMPLES_COMPARED:
                 break

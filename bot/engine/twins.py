@@ -90,7 +90,7 @@ def twin_matches(pattern: Pattern, pull: PullRequest) -> Iterator[Match]:
 
 def _functions_like(function: Node, edit: Edit, pull: PullRequest) -> Iterator[Node]:
     """Found by the words nearest to the edit that are not the function's own variables."""
-    distance = {}
+    distance: dict[str, int] = {}
     for leaf, spelt in zip(_leaves(function), _spelling(function), strict=True):
         if (
             leaf.role in (Role.NAME, Role.LABEL)

@@ -3,215 +3,126 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from bot.engine import classes, names, safety
-from bot.engine.alignment import title_of
+from bot.engine import names, roles, variables
 from bot.engine.context import Context
 from bot.engine.definitions import is_deprecated
-from bot.engine.generalise import is_bare
-from bot.engine.matching import Match, parameter_taking
+from bot.engine.matching import parameter_taking
 from bot.engine.paths import is_marked_ignored
-from bot.engine.patterns import Pattern, Placement
+from bot.engine.patterns import Placement
 from bot.engine.pull_request import PullRequest
-from bot.engine.syntax import Node, Role
-from bot.engine.terms import Hole, walk_terms
+from bot.engine.syntax import DEFINITIONS, Node, Role, title_of
+from bot.engine.terms import Hole, Reference, Term, leaves_in, walk_terms
 
 MARKED = "a comment says to ignore it"
 WRITTEN_HERE = "this pull request wrote it"
+_STATEMENTS_NEARBY = 8
 
 
 def veto(
     place: Context, examples: Sequence[Context], pull: PullRequest, *, is_broken: bool = False
 ) -> str | None:
-    """`is_broken` says that the place is known to use a definition that has changed."""
+    """`is_broken` says that the place surely uses a definition that has changed."""
     pattern, match = place.pattern, place.match
+    if not pattern.known and (role := roles.other_role(place, examples, is_broken=is_broken)):
+        return role
     if is_marked_ignored(place.first):
         return MARKED
-    if not pattern.known and (other_role := veto_of_role(place, examples, is_broken=is_broken)):
-        return other_role
-    if _is_an_example(place, pull) or _has_new_form(pattern, match, pull):
+    if _is_a_result(place, pull) or _has_new_form(place, pull):
         return "the new form is already there"
-    if safety.is_inside_replacement(pattern, match):
+    if _is_inside_replacement(place):
         return "it is the body of the replacement itself"
-    if any(is_deprecated(n) for n in match.nodes[0].ancestors() if n.role is Role.FUNCTION):
+    if any(is_deprecated(n) for n in place.first.ancestors() if n.role is Role.FUNCTION):
         return "it is in a deprecated function"
-    if safety.reads_own_variable(pattern, match):
+    if variables.reads_own_variable(pattern, match):
         return "it reads a variable that the change takes away"
     return WRITTEN_HERE if pull.wrote(match.nodes) else None
 
 
-def _is_an_example(place: Context, pull: PullRequest) -> bool:
-    """Whether the old form matches what one of the pattern's own edits left behind."""
-    if (
-        place.pattern.placement is not Placement.INSTEAD
-        or place.first.source.path not in pull.diffs
-    ):
+def _is_a_result(place: Context, pull: PullRequest) -> bool:
+    """Whether the old form matches what one of the pattern's own edits wrote."""
+    first, diff = place.first, pull.diffs.get(place.first.source.path)
+    if diff is None or place.pattern.placement is not Placement.INSTEAD:
         return False
-    results = (node for edit in place.pattern.edits for node in edit.new)
-    return any(node is place.first for node in results)
+    if pull.wrote(place.match.nodes):
+        return any(diff.makers.get(n) in place.pattern.parts for n in (first, *first.ancestors()))
+    return any(first in edit.new for edit in place.pattern.edits)
 
 
-def veto_of_role(
-    place: Context, examples: Sequence[Context], *, is_broken: bool = False
-) -> str | None:
-    pattern = place.pattern
-    if place.position not in {each.position for each in examples}:
-        return "the same words have another role here"
-    first = place.first
-    if (
-        first.role is Role.FUNCTION
-        and pattern.placement is Placement.INSTEAD
-        and first.child("return_type") is None
-    ):
-        is_annotated = pattern.edits[0].new and pattern.edits[0].new[0].child("return_type")
-        if is_annotated and names.name_of(first) not in {
-            names.name_of(each.first) for each in examples
-        }:
-            return "the annotation is particular to the function that got it"
-    if (
-        first.role is Role.LITERAL
-        and first.kind != "text"
-        and not (first.parent and first.parent.role is Role.KEYED)
-    ):
-        if pattern.after and pattern.after[0].node.kind == first.kind:
-            return "the value is particular to its place"
-    if (
-        pattern.after == ()
-        and is_bare(pattern.before)
-        and all(each.first.role is Role.LITERAL for each in examples)
-    ):
-        if first.key not in {each.first.key for each in examples}:
-            return "the examples dropped other values"
-    if changes_arguments(place):
-        owners = {each.owner for each in examples}
-        is_named = bool(title_of((pattern.edits[0].old or pattern.edits[0].new)[0]))
-        if not any(map(place.has_owner_of, examples)) and (len(owners) == 1 or not is_named):
-            return "the arguments go to something else"
-        is_fixed_list = (
-            place.first.role is Role.ARGUMENTS and pattern.placement is Placement.INSTEAD
-        )
-        if (
-            not is_named
-            and not is_fixed_list
-            and place.slot not in {each.slot for each in examples}
-        ):
-            return "the call has other arguments than the examples had"
-    if is_bare(pattern.before) and pattern.placement is Placement.INSTEAD:
-        if not any(_stands_like(place, each) for each in examples):
-            return "it is not the same kind of value in the same position"
-    theirs = [each.receiver_classes for each in examples]
-    if (
-        not is_broken
-        and place.receiver
-        and place.receiver_classes
-        and all(theirs)
-        and not _is_inherited(place)
-    ):
-        if not any(
-            place.receiver_classes & classes for classes in theirs
-        ) and frozenset.intersection(*theirs):
-            return "it belongs to an unrelated class"
-    return None
+def _has_new_form(place: Context, pull: PullRequest) -> bool:
+    if place.pattern.placement is Placement.INTO:
+        return _has_new_item(place, pull)
+    return _has_new_statement(place, pull) if place.pattern.is_beside else _is_wrapped(place, pull)
 
 
-def _stands_like(place: Context, example: Context) -> bool:
-    ours, theirs = place.first, example.first
-    assert ours.parent and theirs.parent
-    if ours.kind != theirs.kind and (
-        ours.role is Role.LITERAL or theirs.role is Role.LITERAL or not place.owner
-    ):
-        return False
-    if (ours.parent.kind, ours.field, ours.index > 0) != (
-        theirs.parent.kind,
-        theirs.field,
-        theirs.index > 0,
-    ):
-        return False
-    if ours.parent.kind.startswith("subscript"):
-        return ours.parent.children[0].last_name == theirs.parent.children[0].last_name
-    return place.slot == example.slot and (
-        place.has_owner_of(example) or ours.parent.role is Role.KEYED
-    )
+def _has_new_item(place: Context, pull: PullRequest) -> bool:
+    items, after = place.first.children, place.pattern.after
+    if title := title_of(place.pattern.edits[0].new[0]):
+        return any(title in (title_of(item), parameter_taking(item)) for item in items)
+    if not after or isinstance(after[0], Hole):
+        return bool(pull.edits_within(place.first))
+    return any(_starts(after, item, place, pull) for item in items)
 
 
-def _is_inherited(place: Context) -> bool:
-    """Whether the member comes from a library's class, which may be anyone's ancestor."""
-    receiver = place.receiver
-    if receiver is None or receiver.role is not Role.SELF or receiver.parent is None:
-        return False
-    lineage = classes.lineage_of_value(receiver)
-    return lineage is not None and not lineage.member(receiver.parent.last_name)
+def _has_new_statement(place: Context, pull: PullRequest) -> bool:
+    anchor, after = place.first, place.pattern.after or ()
+    start = max(anchor.index - _STATEMENTS_NEARBY, 0)
+    nearby = anchor.siblings[start : anchor.index + _STATEMENTS_NEARBY + 1]
+    diff = pull.diffs.get(anchor.source.path)
+    beside = (diff.makers.get(n) for n in nearby if diff and abs(n.index - anchor.index) == 1)
+    if any(edit and not edit.old for edit in beside):
+        return True  # the author has put something else here
+    return bool(after) and any(_starts(after[:1], each, place, pull) for each in nearby)
 
 
-def changes_arguments(place: Context) -> bool:
-    """Whether the pattern adds, drops, renames or reorders a call's arguments."""
-    pattern, holder = place.pattern, place.holder
-    if holder is None or holder.role is not Role.ARGUMENTS:
-        return False
-    if holder is place.first or pattern.before[0].node.role is Role.KEYED:
-        return True
-    is_resized = pattern.after is not None and len(pattern.after) != len(pattern.before)
-    return is_resized and place.first.parent is holder
-
-
-def _has_new_form(pattern: Pattern, match: Match, pull: PullRequest) -> bool:
-    first, after = match.nodes[0], pattern.after
-    if pattern.placement is Placement.INTO:
-        title = title_of(pattern.edits[0].new[0])
-        if title:
-            return any(title in (title_of(n), parameter_taking(n)) for n in first.children)
-        if after is None or isinstance(after[0], Hole):
-            return bool(pull.edits_within(first))
-        return any(_agrees(pattern, match, item, pull) for item in first.children)
-    if pattern.placement is not Placement.INSTEAD:
-        siblings = first.siblings[max(first.index - 8, 0) : first.index + 9]
-        inserted = (n for e in pull.edits_within(first.parent or first) if not e.old for n in e.new)
-        if any(n.parent is first.parent and abs(n.index - first.index) == 1 for n in inserted):
-            return True
-        return any(_agrees(pattern, match, each, pull, first_only=True) for each in siblings)
+def _is_wrapped(place: Context, pull: PullRequest) -> bool:
+    """Whether the match is the new form, or a part of it."""
+    pattern, first, after = place.pattern, place.first, place.pattern.after
     if not after or isinstance(after[0], Hole):
         return False
-    if after[0].node.role is Role.KEYED and first.role is Role.KEYED:
-        key = after[0].node.children[0].text
-        if any(title_of(item) == key for item in first.siblings if item is not first):
-            return True
-    if pattern.known and first.role is Role.CALL:
-        old, new = (
-            {title_of(t.node) for t in walk_terms(side) if t.node.role is Role.KEYED}
-            for side in (pattern.before, after)
-        )
-        if after[0].node.role is Role.CALL and any(
-            title_of(item) in new - old for item in first.children[-1].children
-        ):
-            return True
-    around = [n for n in first.ancestors() if n.parent][:4]
-    starts = [
-        n
-        for each in (first, *around)
-        for n in each.siblings[max(each.index - len(after) + 1, 0) : each.index + 1]
-    ]
-    is_wrapper = len(pattern.before) == 1 and isinstance(pattern.before[0], Hole)
-    return any(_agrees(pattern, match, each, pull, any_holes=is_wrapper) for each in starts)
-
-
-def _agrees(
-    pattern: Pattern,
-    match: Match,
-    node: Node,
-    pull: PullRequest,
-    *,
-    first_only: bool = False,
-    any_holes: bool = False,
-) -> bool:
-    """Whether `node` starts the after side, with the holes filled as they are in `match`."""
-    if not pattern.after:
-        return False
-    matcher = pull.matcher(by_spelling=pattern.is_respelling)
-    matcher.renames = match.renames
-    found = matcher.match(pattern.after[:1] if first_only else pattern.after, node)
-    if found is None:
-        return False
-    return any_holes or all(
-        [n.key for n in nodes] == [n.key for n in match.holes.get(name, nodes)]
-        for name, nodes in found.holes.items()
+    new_keys = _keys_in(after[:1]) - _keys_in(pattern.before)
+    is_call = pattern.known and first.role is after[0].node.role is Role.CALL
+    items = first.children[-1].children if is_call else first.siblings
+    if (is_call or after[0].node.role is Role.KEYED) and new_keys.intersection(
+        map(title_of, items)
+    ):
+        return True
+    around = [first, *(node for node in first.ancestors() if node.parent)][:5]
+    starts = (
+        n for at in around for n in at.siblings[max(at.index - len(after) + 1, 0) : at.index + 1]
     )
+    return any(_starts(after, each, place, pull) for each in starts)
+
+
+def _keys_in(terms: Sequence[Term]) -> set[str]:
+    return {title_of(term.node) for term in walk_terms(terms) if term.node.role is Role.KEYED}
+
+
+def _starts(terms: Sequence[Term], node: Node, place: Context, pull: PullRequest) -> bool:
+    """Whether the terms match from `node` on, with their holes filled as at the place."""
+    pattern, holes = place.pattern, place.match.holes
+    matcher = replace(pull.matcher(by_spelling=pattern.is_respelling), renames=place.match.renames)
+    found = matcher.match(terms, node)
+    if found is None or pattern.is_wrapping:
+        return found is not None
+    filled = found.holes.items()
+    return all([n.key for n in run] == [n.key for n in holes.get(h, run)] for h, run in filled)
+
+
+def _is_inside_replacement(place: Context) -> bool:
+    """Whether the new code would be calling the very definition that it stands in."""
+    pattern, first = place.pattern, place.first
+    around = {names.name_of(node) for node in first.ancestors() if node.role in DEFINITIONS}
+    around -= {leaf.node.last_name for leaf in leaves_in(pattern.before)}
+    for leaf in leaves_in(pattern.after or ()):
+        if leaf.node.last_name not in around:
+            continue
+        if isinstance(leaf, Reference):
+            found = names.resolve(leaf.symbol, pattern.language, first.source.project).declaration
+            definition = names.definition_named_by(found) if found else None
+            if definition and definition.role is Role.FUNCTION and definition.contains(first):
+                return True
+        elif leaf.node.parent and leaf.node.parent.role in (Role.MEMBER, Role.CALL):
+            return True
+    return False

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from bot.engine import names, vetoes
+from bot.engine import names, roles, vetoes
 from bot.engine.context import Context
 from bot.engine.definitions import Upheaval
+from bot.engine.differ import without_shared_members
 from bot.engine.edits import Edit
 from bot.engine.evidence import Evidence
+from bot.engine.grouping import single_patterns
 from bot.engine.matching import Match
 from bot.engine.paths import is_marked_ignored
-from bot.engine.patterns import Pattern, Placement, single_patterns
+from bot.engine.patterns import Pattern
 from bot.engine.pull_request import PullRequest
 from bot.engine.rewrite import Rewrite
 from bot.engine.search import matches_around
@@ -89,9 +91,7 @@ def _edit_of_root(edit: Edit, name: str) -> Edit | None:
     """From `mark.slow` to `pytest.mark.slow`, the edit of `mark` alone."""
     if len(edit.old) != 1 or len(edit.new) != 1 or edit.old[0].role is not Role.MEMBER:
         return None
-    old, new = edit.old[0], edit.new[0]
-    while old.role is new.role is Role.MEMBER and old.last_name == new.last_name:
-        old, new = old.children[0], new.children[0]
+    old, new = without_shared_members(edit.old[0], edit.new[0])
     if old.text == name == new.last_name and old.parent and new.parent:
         return Edit((old,), (new,), old.parent, new.parent, 0, {})
     return None
@@ -121,7 +121,7 @@ def _suspects_for(use: StaleUse, models: Sequence[Traits]) -> Iterator[Suspect]:
 
 def _places_at(node: Node, traits: Traits) -> Iterator[Context]:
     pattern, pull = traits.pattern, traits.pull
-    if pattern.placement in (Placement.AFTER, Placement.BEFORE) or pattern.after is None:
+    if pattern.is_beside or pattern.after is None:
         return
     starts = [*node.children, node] if node.role in _LISTS else [node]
     for match in matches_around(starts, pattern, pull.matcher(), in_match=True):
@@ -135,7 +135,7 @@ def _places_at(node: Node, traits: Traits) -> Iterator[Context]:
 
 def _mends_list(place: Context, listed: Node) -> bool:
     if place.holder is listed:
-        return listed.role is Role.PARAMETERS or vetoes.changes_arguments(place)
+        return listed.role is Role.PARAMETERS or roles.changes_arguments(place)
     return place.first is listed.parent
 
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.engine import safety, twins, vetoes
+from bot.engine import twins, variables, vetoes
 from bot.engine.context import Context
 from bot.engine.edits import Edit
+from bot.engine.grouping import single_patterns
 from bot.engine.judge import ENOUGH, Sign
 from bot.engine.paths import is_test
-from bot.engine.patterns import Pattern, single_patterns
+from bot.engine.patterns import Pattern
 from bot.engine.pull_request import PullRequest
 from bot.engine.suspects import Docket, Suspect
 from bot.engine.syntax import Role
@@ -62,6 +63,6 @@ def _veto_of_copy(place: Context, pull: PullRequest) -> str | None:
     function = place.first.enclosing_function
     if function and pull.edits_within(function):
         return "this pull request changed the copy in its own way"
-    if safety.missing_members(place.pattern, place.match):
+    if variables.missing_members(place.pattern, place.match):
         return Sign.NEW_MEMBER_MISSING.wording
     return None

@@ -8,7 +8,6 @@ from bot.engine import limits, names, vetoes
 from bot.engine.context import Context
 from bot.engine.definitions import Fate, Upheaval
 from bot.engine.evidence import Evidence
-from bot.engine.generalise import is_bare
 from bot.engine.judge import ENOUGH, Verdict, weigh
 from bot.engine.matching import Match
 from bot.engine.patterns import Pattern, Placement
@@ -52,9 +51,7 @@ def _is_fragment(pattern: Pattern) -> bool:
     """Whether it would mean nothing without a larger change that it always came in."""
     if pattern.known or pattern.placement is Placement.INTO:
         return False
-    is_dropped_statement = pattern.after == () and pattern.before[0].node.is_statement
-    is_inserted = pattern.placement is not Placement.INSTEAD
-    return is_dropped_statement or is_inserted or is_bare(pattern.before)
+    return pattern.before[0].node.is_statement or pattern.is_wrapping
 
 
 def _matches(traits: Traits, clues: Clues) -> Iterable[Match]:

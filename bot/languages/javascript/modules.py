@@ -65,7 +65,8 @@ class Modules(Language):
         if parent.kind in ("import_clause", "namespace_import", "import_require_clause"):
             written = parent.child("source") or name.statement.child("source")
             return self.module_named_by(written) if written else None
-        target, members = name, ()
+        target = name
+        members: Symbol = ()
         if parent.kind == "pair_pattern" and name.index > 0 and parent.parent:
             target, members = parent.parent, (parent.children[0].text,)
         elif name.kind == "shorthand_property_identifier_pattern":

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from bot.engine import splices
 from bot.engine.language import TIGHTEST, Import, Language
 from bot.engine.splices import Splice
-from bot.engine.syntax import Node, Role, Source
+from bot.engine.syntax import DEFINITIONS, Node, Role, Source
 from bot.languages.python.modules import spell_module
 
 _LOOSE, _ITEM, _OR, _COMPARISON, _UNARY, _POWER, _AWAIT = 0, 2, 4, 7, 14, 15, 16
@@ -91,19 +91,18 @@ class Writing(Language):
             libcst.parse_module(_standalone(statement))
         except (libcst.ParserSyntaxError, libcst.CSTValidationError):
             return False
-        return True
+        return super().is_valid(statement)
 
 
 def _standalone(statement: Node) -> str:
     """Under an `if`, the statement keeps its indentation, and so do strings that span lines."""
-    source = statement.source
-    indent = source.indent_at(statement.start) or b" "
-    if not source.indent_at(statement.start):
-        opening, indent = b"", b""
-    else:
-        opening = b"if 1:\n"
-    tail = b"\n" + indent + b"def f(): pass" if statement.role is Role.DECORATOR else b""
-    return (opening + indent + statement.code + tail + b"\n").decode()
+    source, code = statement.source, statement.code
+    indent = source.indent_at(statement.start)
+    if statement.role is Role.DECORATOR:
+        code += b"\n" + indent + b"def f(): pass"
+    elif statement.role in DEFINITIONS and (body := statement.child("body")) and body.children:
+        code = source.text[statement.start : body.start] + b"pass"  # the body is checked apart
+    return ((b"if 1:\n" if indent else b"") + indent + code + b"\n").decode()
 
 
 def _statement_for(wanted: Import, source: Source) -> tuple[str, str] | None:

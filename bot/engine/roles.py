@@ -1,0 +1,91 @@
+"""Whether a match plays the part that the examples played. The same words often do not."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from bot.engine import classes, names
+from bot.engine.context import Context
+from bot.engine.grouping import adds_return_type
+from bot.engine.patterns import Placement
+from bot.engine.syntax import Role, title_of
+
+
+def other_role(
+    place: Context, examples: Sequence[Context], *, is_broken: bool = False
+) -> str | None:
+    """How the place differs. `is_broken` says that it surely uses the changed definition."""
+    if place.position not in {each.position for each in examples}:
+        return "the same words have another role here"
+    if _is_particular(place, examples):
+        return "the value is particular to its place"
+    if changes_arguments(place) and (difference := _other_call(place, examples)):
+        return difference
+    if place.pattern.is_wrapping and not any(_stands_like(place, each) for each in examples):
+        return "it is not the same kind of value in the same position"
+    if not is_broken and _is_of_unrelated_class(place, examples):
+        return "it belongs to an unrelated class"
+    return None
+
+
+def changes_arguments(place: Context) -> bool:
+    """Whether the pattern adds, drops, renames or reorders a call's arguments."""
+    pattern, holder = place.pattern, place.holder
+    if holder is None or holder.role is not Role.ARGUMENTS:
+        return False
+    if holder is place.first or pattern.before[0].node.role is Role.KEYED:
+        return True
+    is_resized = pattern.after is not None and len(pattern.after) != len(pattern.before)
+    return is_resized and place.first.parent is holder
+
+
+def _is_particular(place: Context, examples: Sequence[Context]) -> bool:
+    pattern, first = place.pattern, place.first
+    if adds_return_type(pattern.edits[0]):
+        return names.name_of(first) not in {names.name_of(each.first) for each in examples}
+    if pattern.after == () and all(each.first.role is Role.LITERAL for each in examples):
+        return first.key not in {each.first.key for each in examples}
+    is_count = first.role is Role.LITERAL and first.kind != "text"
+    has_key = first.parent is not None and first.parent.role is Role.KEYED
+    new = [term.node.kind for term in pattern.after or ()]
+    return is_count and not has_key and new == [first.kind]
+
+
+def _other_call(place: Context, examples: Sequence[Context]) -> str | None:
+    pattern = place.pattern
+    is_named = bool(title_of((pattern.edits[0].old or pattern.edits[0].new)[0]))
+    # A keyword that changed for several callees may be changing for every one.
+    is_for_any = is_named and len({each.owner for each in examples}) > 1
+    if not is_for_any and not any(map(place.has_owner_of, examples)):
+        return "the arguments go to something else"
+    is_whole_list = place.first is place.holder and pattern.placement is Placement.INSTEAD
+    if not (is_named or is_whole_list) and place.slot not in {each.slot for each in examples}:
+        return "the call has other arguments than the examples had"
+    return None
+
+
+def _stands_like(place: Context, example: Context) -> bool:
+    ours, theirs = place.first, example.first
+    assert ours.parent and theirs.parent
+    if ours.kind != theirs.kind and (Role.LITERAL in (ours.role, theirs.role) or not place.owner):
+        return False
+    if (ours.parent.kind, ours.field) != (theirs.parent.kind, theirs.field):
+        return False
+    if (ours.index > 0) != (theirs.index > 0):
+        return False
+    if ours.parent.kind.startswith("subscript"):
+        return ours.siblings[0].last_name == theirs.siblings[0].last_name
+    has_key = ours.parent.role is Role.KEYED
+    return place.slot == example.slot and (has_key or place.has_owner_of(example))
+
+
+def _is_of_unrelated_class(place: Context, examples: Sequence[Context]) -> bool:
+    receiver, theirs = place.receiver, [each.receiver_classes for each in examples]
+    if receiver is None or not place.receiver_classes or not frozenset.intersection(*theirs):
+        return False
+    if any(place.receiver_classes & each for each in theirs):
+        return False
+    # A member that the class lacks comes from a library's class, which may be anyone's ancestor.
+    lineage = classes.lineage_of_value(receiver)
+    name = receiver.parent.last_name if receiver.parent else ""
+    return receiver.role is not Role.SELF or lineage is None or lineage.member(name) is not None
