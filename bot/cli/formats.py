@@ -20,8 +20,12 @@ def _write_text(review: Review, repository: pygit2.Repository) -> None:
 
 
 def _write_json(review: Review, repository: pygit2.Repository) -> None:
-    shown = {each.pattern_id for each in (*review.findings, *review.dropped)}
-    document = {
+    print(json.dumps(json_document(review), indent=2))
+
+
+def json_document(review: Review) -> dict[str, object]:
+    shown = {f.pattern_id for f in review.findings} | {d.pattern_id for d in review.dropped}
+    return {
         "patterns": [
             {
                 "id": change.id,
@@ -58,7 +62,6 @@ def _write_json(review: Review, repository: pygit2.Repository) -> None:
             for each in review.dropped
         ],
     }
-    print(json.dumps(document, indent=2))
 
 
 def _write_markdown(review: Review, repository: pygit2.Repository) -> None:

@@ -14,6 +14,7 @@ EXIT_ERROR = 2
 # Each is a module of this package with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
     "check": "list the places that a change has missed",
+    "preview": "show what the App would have said on the latest commits",
     "demo": "review a pull request on a local stand-in for GitHub",
     "serve": "receive GitHub's webhooks and review pull requests",
     "worker": "review the pull requests that `serve` has queued in Redis",

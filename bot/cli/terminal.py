@@ -18,6 +18,10 @@ def _line(*parts: tuple[str, str]) -> Text:
     return Text.assemble(*((_CONTROL.sub("\ufffd", text), style) for text, style in parts))
 
 
+def print_heading(text: str) -> None:
+    Console(soft_wrap=True).print(Text("\n") + _line((text, "bold yellow")))
+
+
 def print_review(review: Review, workdir: str | None) -> None:
     explained = {each.pattern_id for each in review.dropped}
     lines: list[Text] = []

@@ -39,8 +39,8 @@ class Context:
         if node.is_statement:
             owner = parent.parent
             return "member" if owner and owner.role is Role.CLASS else "statement"
-        if parent.role is Role.PARAMETERS:
-            return "parameter"
+        if parent.role in (Role.PARAMETERS, Role.DECORATOR):
+            return "parameter" if parent.role is Role.PARAMETERS else "decorator"
         if node.role is Role.LABEL or (node.field == "name" and parent.role in DEFINITIONS):
             return "definition"
         if node.role is Role.NAME and names.is_declaration(node):

@@ -10,6 +10,7 @@ from bot.engine import classes, names, twins, variables
 from bot.engine.context import Context, overlap
 from bot.engine.judge import ENOUGH, Sign, Signs, total
 from bot.engine.paths import is_test
+from bot.engine.patterns import Placement
 from bot.engine.syntax import Node, Role
 from bot.engine.terms import Reference
 from bot.engine.traits import Traits, libraries_of, outermost_function
@@ -33,7 +34,7 @@ class Evidence:
         # Comparing contexts is the dear part, so it is left out where it could not be enough.
         if not self._traits.replaces_named_thing and total(signs) + _MOST_FROM_CONTEXT >= ENOUGH:
             signs |= self._of_context(place)
-        return signs
+        return signs | {Sign.DISPUTED: total(signs) >= ENOUGH and self.is_disputed(place)}
 
     def is_disputed(self, place: Context) -> bool:
         """Whether the place is as much like one that was changed in another way."""
@@ -103,12 +104,14 @@ class Evidence:
         members = {_member_after(each.first) for each in examples}
         is_list_changed = traits.changes_arguments or place.position == "parameter"
         is_same_callee = traits.changes_arguments and any(map(place.has_owner_of, examples))
+        is_reshaped = is_list_changed and not traits.reshaped_names.isdisjoint(place.owner[-1:])
+        is_offered = traits.changes_arguments and traits.pattern.placement is Placement.INTO
         is_library = len(place.owner) > 1 and not place.owner[0].startswith(".")
         return {
             Sign.SAME_CALLEE: is_same_callee,
             Sign.LIBRARY_CALLEE: is_same_callee and is_library,
-            Sign.SIGNATURE_CHANGED: is_list_changed
-            and not traits.reshaped_names.isdisjoint(place.owner[-1:]),
+            Sign.SIGNATURE_CHANGED: is_reshaped and not is_offered,
+            Sign.OPTIONAL_ARGUMENT: is_reshaped and is_offered and _may_be_optional(place),
             Sign.PREPARED: self._is_prepared(place.first),
             Sign.UNDEFINED: self._is_undefined(receiver),
             Sign.NEW_MEMBER_MISSING: bool(variables.missing_members(traits.pattern, place.match)),
@@ -116,7 +119,8 @@ class Evidence:
             Sign.OTHER_RECEIVER: receiver is not None
             and not is_same_class
             and receiver.last_name not in receivers,
-            Sign.OTHER_MEMBER: not traits.gone
+            Sign.OTHER_MEMBER: (not traits.gone or (len(members) == 1 and not traits.has_rare_name))
+            and not traits.replaces_named_thing
             and "" not in members
             and _member_after(place.first) not in members,
         }
@@ -152,8 +156,15 @@ class Evidence:
             Sign.SHARED_CONTEXT: self._traits.near <= place.near,
             Sign.LIKE_SURROUNDINGS: max(overlap(each.far, place.far) for each in examples),
             Sign.NEAR_COPY: function is not None and self._is_near_copy[function],
-            Sign.DISPUTED: self.is_disputed(place),
         }
+
+
+def _may_be_optional(place: Context) -> bool:
+    call = place.first.parent
+    function = classes.function_called(call) if call and call.role is Role.CALL else None
+    if function is None:
+        return place.pattern.edits[0].new[0].role is Role.KEYED
+    return any(not each.required for each in function.source.language.parameters_of(function))
 
 
 def _member_after(node: Node) -> str:

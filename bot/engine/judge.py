@@ -31,6 +31,8 @@ class Sign(Enum):
     # How widely it was made
     THREE_EXAMPLES = 9, "the change was made again and again"
     SEVERAL_FILES = 4, "the change was made in several files"
+    REVERSED = -15, "this pull request also makes the opposite change"
+    OPTIONAL_ARGUMENT = -9, "the new parameter is optional, and its default may suit this call"
     ONE_STATEMENT = -7, "the examples are all in one statement"
     FILES_FINISHED = 8, "the edited files have little of the old form left"
     MOSTLY_LEFT = -3, "far more places were left than were changed"  # for each doubling
@@ -59,7 +61,7 @@ class Sign(Enum):
     OTHER_RECEIVER = -4, "it is a member of something else"
     OTHER_MEMBER = -12, "the examples changed it only before other members"
     BESIDE_NEW_FORM = -3, "its function already uses the new form as well"
-    DISPUTED = -2, "this pull request changed the same form in other ways"
+    DISPUTED = -6, "this pull request changed the same form in other ways"
 
     def __init__(self, points: int, wording: str) -> None:
         self.points = points

@@ -72,17 +72,26 @@ def finding_ids(suspects: Sequence[Suspect]) -> list[str]:
     ids = []
     for suspect in suspects:
         node = suspect.nodes[0]
-        source = node.source
-        line = source.text[source.line_start(node.start) : source.line_end(node.start)]
-        key = (
-            id_of(suspect.cause),
-            source.path,
-            place_of(node).unit,
-            "".join(line.decode().split()),
-        )
+        key = (id_of(suspect.cause), node.source.path, place_of(node).unit, _squeezed_line(node))
         seen[key] += 1
-        ids.append(short_id("f", *key, str(seen[key])))
+        ids.append(short_id("f", *key, str(seen[key] + _fixed_twins_above(suspect))))
     return ids
+
+
+def _squeezed_line(node: Node) -> str:
+    return "".join(_line(node.source, node.start).split())
+
+
+def _fixed_twins_above(suspect: Suspect) -> int:
+    """Equal lines are told apart by their order, which must hold when one of them is fixed."""
+    node, pattern = suspect.nodes[0], suspect.pattern
+    return sum(
+        edit.result.source is node.source
+        and edit.result.start < node.start
+        and names.named_function_around(edit.result) is names.named_function_around(node)
+        and _squeezed_line(example.nodes[0]) == _squeezed_line(node)
+        for edit, example in (zip(pattern.edits, pattern.examples, strict=True) if pattern else ())
+    )
 
 
 def findings_of(

@@ -8,7 +8,7 @@ from bot.engine import classes, names
 from bot.engine.context import Context
 from bot.engine.grouping import adds_return_type
 from bot.engine.patterns import Placement
-from bot.engine.syntax import Role, title_of
+from bot.engine.syntax import Node, Role, title_of
 
 
 def other_role(
@@ -23,6 +23,9 @@ def other_role(
         return difference
     if place.pattern.is_wrapping and not any(_stands_like(place, each) for each in examples):
         return "it is not the same kind of value in the same position"
+    origin, is_named = _origin(place.first), not place.pattern.is_wrapping and not is_broken
+    if is_named and origin is not None and all(_origin(e.first) is (not origin) for e in examples):
+        return "it is another variable with the same name"
     if not is_broken and _is_of_unrelated_class(place, examples):
         return "it belongs to an unrelated class"
     return None
@@ -41,6 +44,8 @@ def changes_arguments(place: Context) -> bool:
 
 def _is_particular(place: Context, examples: Sequence[Context]) -> bool:
     pattern, first = place.pattern, place.first
+    if first.role is Role.SELF and pattern.after:
+        return True
     if adds_return_type(pattern.edits[0]):
         return names.name_of(first) not in {names.name_of(each.first) for each in examples}
     if pattern.after == () and all(each.first.role is Role.LITERAL for each in examples):
@@ -77,6 +82,14 @@ def _stands_like(place: Context, example: Context) -> bool:
         return ours.siblings[0].last_name == theirs.siblings[0].last_name
     has_key = ours.parent.role is Role.KEYED
     return place.slot == example.slot and (has_key or place.has_owner_of(example))
+
+
+def _origin(node: Node) -> bool | None:
+    """For a local variable, whether it is a parameter."""
+    found = (
+        names.declarations_of(node) if node.role is Role.NAME and not names.symbol_of(node) else []
+    )
+    return found[0].enclosing(Role.PARAMETERS) is not None if found else None
 
 
 def _is_of_unrelated_class(place: Context, examples: Sequence[Context]) -> bool:

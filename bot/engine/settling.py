@@ -86,7 +86,11 @@ def _declares(suspect: Suspect, name: str, place: Node) -> bool:
 def _has_its_companions(suspect: Suspect, suspects: Sequence[Suspect]) -> bool:
     """If every example came with another edit, this one alone would be half a fix."""
     pattern, statement = suspect.pattern, suspect.nodes[0].statement
-    if pattern is None or pattern.known or not all(pattern.companions):
+    if pattern is None or pattern.known:
+        return True
+    if _adds_unused_variable(suspect, suspects):
+        return False
+    if not all(pattern.companions):
         return True
     if _needs_none_of(pattern.companions, pattern, statement):
         return True
@@ -100,13 +104,36 @@ def _has_its_companions(suspect: Suspect, suspects: Sequence[Suspect]) -> bool:
     )
 
 
+def _adds_unused_variable(suspect: Suspect, suspects: Sequence[Suspect]) -> bool:
+    """The examples went on to use it, in code that this place is not going to get."""
+    pattern, match = suspect.pattern, suspect.match
+    assert pattern is not None and match is not None
+    place, after = match.nodes[0], pattern.after or ()
+    if not place.is_statement or pattern.is_beside:
+        return False
+    used_here = [node.text for node in variables.names_in((*pattern.before, *after))]
+    unused = {name for name in variables.declared_by(pattern, match) if used_here.count(name) == 1}
+    for other in suspects if unused else ():
+        if other.pattern and other.match and other.rewrite:
+            unused -= variables.missing_variables(other.pattern, other.match)
+    return any(not place.source.identifiers(name, place.parent) for name in unused)
+
+
 def _needs_none_of(companions: Sequence[set[Edit]], pattern: Pattern, statement: Node) -> bool:
     """Whether the other edits have been made here already, or have nothing to work on."""
     gists = set.intersection(*({edit.gist for edit in each} for each in companions))
     nearby = statement.siblings[max(statement.index - 1, 0) : statement.index + 2]
     around = {node.text for each in nearby for node in each.walk(into_blocks=False)}
     here = {node.text for node in statement.walk(into_blocks=False)}
-    stands_alone = len(pattern.edits) > 1 and bool(pattern.edits[0].gist[0])
+    own_gone, own_come = pattern.edits[0].gist
+    stands_alone = len(pattern.edits) > 1 and bool(own_gone)
+    if any(set(gone) & set(own_come) for gone, _ in gists):
+        return False  # the new code is made of what the other edit took
+    if all(
+        any(edit.is_kept(other.site) for other in each)
+        for edit, each in zip(pattern.edits, companions, strict=True)
+    ):
+        return False  # what it carries over was changed every time
 
     def is_needless(gone: tuple[str, ...], come: tuple[str, ...]) -> bool:
         is_absent = not here.issuperset(gone)

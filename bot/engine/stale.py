@@ -8,7 +8,8 @@ from difflib import SequenceMatcher
 
 from bot.engine import classes, names
 from bot.engine.classes import Lineage
-from bot.engine.definitions import Fate, Upheaval, is_deprecated
+from bot.engine.definitions import Fate, Upheaval
+from bot.engine.deprecation import is_deprecated
 from bot.engine.language import Parameter, Symbol
 from bot.engine.paths import is_test
 from bot.engine.pull_request import PullRequest
@@ -154,8 +155,8 @@ def _of_export(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
                 yield _use(upheaval, leaf)
         if language.opened_modules(source) and source.path != home:
             earlier = pull.earlier.get(source.path) or pull.base.source(source.path)
-            symbol = names.symbol_named(name, earlier.root) if earlier else None
-            if symbol and names.resolve(symbol, language, pull.base).identity == before.identity:
+            meant = names.symbol_named(name, earlier.root) if earlier else None
+            if meant and names.resolve(meant, language, pull.base).identity == before.identity:
                 yield from (
                     _use(upheaval, n) for n in source.identifiers(name) if names.is_unbound(n)
                 )

@@ -20,6 +20,7 @@ from bot.engine.terms import Reference, Tree, leaves_in, walk_terms
 
 _MOST_EXAMPLES_COMPARED = 24
 _TERMS_OF_AN_IDIOM = 5
+_SELVES = ("self", "cls", "this", "super")  # what they mean depends on the place
 
 
 @dataclass
@@ -85,7 +86,11 @@ class Traits:
     @cached_property
     def replaces_named_thing(self) -> bool:
         """Such a change needs no context: the binding says that it is the same thing."""
-        return self._is_replacement and any(isinstance(leaf, Reference) for leaf in self.gone)
+        pattern, new = self.pattern, leaves_in(self.pattern.after or ())
+        if not self._is_replacement or not any(isinstance(leaf, Reference) for leaf in self.gone):
+            return False
+        is_unwrapped = not new and pattern.before[0].node.is_statement
+        return not is_unwrapped and all(leaf.node.text not in _SELVES for leaf in new)
 
     @cached_property
     def has_rare_name(self) -> bool:
@@ -103,7 +108,9 @@ class Traits:
 
     @cached_property
     def takes_definition_away(self) -> bool:
-        return any(leaf.node.last_name in self.lost_names for leaf in self.gone)
+        """Of something that the old form uses; not where the examples are the definitions."""
+        is_use = all(each.position not in ("definition", "declaration") for each in self.examples)
+        return is_use and any(leaf.node.last_name in self.lost_names for leaf in self.gone)
 
     @cached_property
     def signs(self) -> Signs:
@@ -128,6 +135,8 @@ class Traits:
             Sign.ONLY_A_VARIABLE: roles == {Role.NAME},
             Sign.NO_AGREED_FIX: pattern.after is None,
             Sign.PART_OF_MORE: all(pattern.companions),
+            Sign.REVERSED: all(edits[0].gist)
+            and self.pull.gists[edits[0].gist[1], edits[0].gist[0]] * 3 >= len(edits),
             Sign.THREE_EXAMPLES: self.times_made >= 3,
             Sign.SEVERAL_FILES: len(self.paths) > 1 or pattern.known is not None,
             Sign.ONE_STATEMENT: len(edits) > 1 and len({e.site.statement for e in edits}) == 1,

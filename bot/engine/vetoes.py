@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from bot.engine import names, roles, variables
 from bot.engine.context import Context
-from bot.engine.definitions import is_deprecated
+from bot.engine.deprecation import is_deprecated
 from bot.engine.matching import parameter_taking
 from bot.engine.paths import is_marked_ignored
 from bot.engine.patterns import Placement

@@ -39,7 +39,9 @@ def follow(
 
 def _is_lost_definition(upheaval: Upheaval) -> bool:
     old = upheaval.old
-    return upheaval.fate is not Fate.RESHAPED and not (old and old.source.language.imported_as(old))
+    if old is None or upheaval.fate is Fate.RESHAPED or old.source.language.imported_as(old):
+        return False
+    return upheaval.is_top_level or upheaval.owner is not None
 
 
 def _called_as(upheaval: Upheaval) -> str:

@@ -36,9 +36,13 @@ class Scopes(Language):
 
     def scopes_around(self, node: Node) -> Iterator[Node]:
         for outer in node.ancestors():
-            if outer.role is Role.FUNCTION or outer.kind in _SCOPES or outer.parent is None:
-                yield outer
-            elif outer.child("type_parameters") if "_declaration" in outer.kind else None:
+            is_generic = outer.kind.endswith("_declaration") and outer.child("type_parameters")
+            if (
+                outer.role is Role.FUNCTION
+                or outer.kind in _SCOPES
+                or is_generic
+                or not outer.parent
+            ):
                 yield outer
         if node.parent is None:
             yield node

@@ -1,0 +1,49 @@
+"""Whether a definition says that it is deprecated."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from bot.engine.syntax import DEFINITIONS, Node, Role, Source
+
+_MARK = re.compile(rb"@[\w.]*deprecated\b")  # a decorator, or a tag in a comment
+_WARNING = re.compile(rb"(?s)[\w.]*(deprecated?\(|[wW]arn\w*\(.*(DeprecationWarning|deprecated))")
+_END_OF_HEADING = re.compile(rb"(?m)^\s*(?![@*/\s)])")
+
+
+def mentions_of_deprecation(source: Source) -> int:
+    if "deprecations" not in source.facts:
+        source.facts["deprecations"] = source.text.count(b"eprecat")
+    return int(source.facts["deprecations"])
+
+
+def decorators_of(definition: Node) -> list[Node]:
+    siblings, start = definition.siblings, definition.index
+    while start and siblings[start - 1].role is Role.DECORATOR:
+        start -= 1
+    return siblings[start : definition.index]
+
+
+def is_deprecated(definition: Node) -> bool:
+    """As a whole: a warning under a condition is about one way of calling it."""
+    source, statement = definition.source, definition.statement
+    if not mentions_of_deprecation(source):
+        return False
+    above = statement.siblings[: statement.index - len(decorators_of(statement))]
+    block = statement.parent
+    start = above[-1].end if above else block.start if block and block.parent else 0
+    if _MARK.search(source.text, start, definition.start):
+        return True
+    body = definition.child("body") if definition.role is Role.FUNCTION else None
+    plain = [each for each in body.children if each.kind == "expression_statement"] if body else []
+    return any(_WARNING.match(each.code) for each in plain[:2])
+
+
+def marked_definitions(source: Source) -> Iterator[Node]:
+    for mark in _MARK.finditer(source.text):
+        code = _END_OF_HEADING.search(source.text, source.line_end(mark.end()))
+        leaf = source.root.leaf_at(code.end()) if code else None
+        definition = (leaf.statement.child("declaration") or leaf.statement) if leaf else None
+        if definition and definition.role in DEFINITIONS:
+            yield definition
