@@ -49,7 +49,9 @@ class Pull:
         self.repository.checkout("refs/heads/topic", strategy=pygit2.enums.CheckoutStrategy.FORCE)
 
     def review(self, known=(), **options):
-        return review_commits(self.folder, str(self.base), str(self.head), known, Options(**options))
+        return review_commits(
+            self.folder, str(self.base), str(self.head), known, Options(**options)
+        )
 
 
 def places(review):

@@ -15,9 +15,16 @@ EXIT_ERROR = 2
 COMMANDS = {
     "check": "list the places that a change has missed",
     "preview": "show what the App would have said on the latest commits",
+    "scan": "list every place where a known pattern is still missing",
+    "learn": "mine a repository's history for the changes that recur",
+    "patterns": "list, show, import, export, test and remove known patterns",
+    "report": "write the known patterns as a static HTML site",
+    "units": "measure each function's length and McCabe index",
     "demo": "review a pull request on a local stand-in for GitHub",
     "serve": "receive GitHub's webhooks and review pull requests",
     "worker": "review the pull requests that `serve` has queued in Redis",
+    "setup": "create the GitHub App, and print its settings",
+    "doctor": "check the App's settings, and say how to mend them",
 }
 
 

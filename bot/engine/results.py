@@ -34,6 +34,17 @@ class Place:
 
 
 @dataclass(frozen=True)
+class Unit:
+    """A function or method, measured."""
+
+    name: str
+    start_line: int
+    end_line: int
+    lines_of_code: int
+    mccabe: int
+
+
+@dataclass(frozen=True)
 class Change:
     """A pattern as a reader sees it."""
 
@@ -56,6 +67,7 @@ class Finding:
     code: str  # the place's whole lines, without the last line end
     fixed_code: str | None  # what replaces those lines ("" deletes them); None without a safe fix
     fix_stands_alone: bool = False  # replacing those lines is the whole fix, so it can be suggested
+    unit: Unit | None = None  # the innermost function around the place
 
 
 @dataclass(frozen=True)
