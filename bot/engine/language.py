@@ -66,6 +66,11 @@ class Language(ABC):
     @abstractmethod
     def parse(self, path: str, text: bytes) -> tree_sitter.Node: ...
 
+    @staticmethod
+    @abstractmethod
+    def decision_points(raw: tree_sitter.Node) -> int:
+        """What this node, without its children, adds to the McCabe index."""
+
     def encoding_of(self, content: bytes) -> str:
         return "utf-8-sig" if content.startswith(b"\xef\xbb\xbf") else "utf-8"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bot.languages.javascript.complexity import decision_points
 from bot.languages.javascript.modules import SUFFIXES, Modules
 from bot.languages.javascript.scopes import Scopes
 from bot.languages.javascript.trees import Trees
@@ -13,6 +14,7 @@ class JavaScript(Trees, Scopes, Modules, Writing):
     suffixes = SUFFIXES
     doc_tags = frozenset({"javascript", "typescript", *(suffix[1:] for suffix in SUFFIXES)})
     manifests = ("package.json",)
+    decision_points = staticmethod(decision_points)
 
 
 LANGUAGE = JavaScript()
