@@ -60,12 +60,17 @@ def merged(stored: PatternRecord, other: PatternRecord) -> PatternRecord:
     """`stored`, with what only `other` knows. Merging the same record again changes nothing."""
     landings = _landings([*stored.landings, *other.landings])
     is_given = stored.holds_on_every_branch or other.holds_on_every_branch
+    instances = _instances(stored.instances, other.instances)
+    stated = max(stored.stated_frequency, other.stated_frequency)
+    is_outgrown = len(instances) > max(stated, len(stored.instances), len(other.instances))
     return replace(
         stored,
         reason=stored.reason or other.reason,
         origin=stored.origin or other.origin,
         non_data_size=stored.non_data_size or other.non_data_size,
-        instances=_instances(stored.instances, other.instances),
+        paths=stored.paths or other.paths,
+        instances=instances,
+        stated_frequency=0 if is_outgrown else stated,
         examples=tuple(dict.fromkeys([*stored.examples, *other.examples])),
         counter_examples=tuple(dict.fromkeys([*stored.counter_examples, *other.counter_examples])),
         landings=landings,

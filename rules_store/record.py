@@ -56,10 +56,12 @@ class PatternRecord:
     after: str
     imports: str = ""  # statements that bind the names which the templates use
     words: tuple[str, ...] = ()  # code that lacks one of these cannot match
+    paths: tuple[str, ...] = ()  # gitignore-style globs of where it applies; empty means everywhere
     reason: str = ""
     origin: str = ""  # where it came from, as a review cites it
     non_data_size: int = 0
     instances: tuple[Instance, ...] = ()
+    stated_frequency: int = 0  # an imported page's own figure, which may not be what it lists
     examples: tuple[Example, ...] = ()
     counter_examples: tuple[str, ...] = ()
     landings: tuple[Landing, ...] = ()  # oldest first; it applies only downstream of one
@@ -68,7 +70,7 @@ class PatternRecord:
 
     @property
     def frequency(self) -> int:
-        return len(self.instances)
+        return self.stated_frequency or len(self.instances)
 
     @property
     def holds_on_every_branch(self) -> bool:
@@ -86,6 +88,7 @@ class PatternRecord:
                 f"{FORMAT_VERSION}: upgrade Superpattern"
             )
         fields["words"] = tuple(fields.get("words", ()))
+        fields["paths"] = tuple(fields.get("paths", ()))
         fields["instances"] = tuple(Instance(**each) for each in fields.get("instances", ()))
         fields["examples"] = tuple(Example(**each) for each in fields.get("examples", ()))
         fields["counter_examples"] = tuple(fields.get("counter_examples", ()))

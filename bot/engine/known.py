@@ -13,7 +13,7 @@ from bot.engine.matching import Match, Matcher
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.project import Project
 from bot.engine.syntax import Node, Role, Source, words_in
-from bot.engine.terms import Hole, Reference, Term, Tree, holes_in
+from bot.engine.terms import Hole, Reference, Term, Tree, holes_in, leaves_in, words_of
 from rules_store.record import PatternRecord
 
 _HOLE = re.compile(r"(\$\$\$|\$)([A-Z][A-Z0-9_]*)")
@@ -37,6 +37,12 @@ def compile_record(record: PatternRecord, language: Language, project: Project) 
         if old and new:
             before, after = (old,), (new,)
     return Pattern(before, after, Placement.INSTEAD, [], [], known=record)
+
+
+def words_needed(record: PatternRecord, language: Language, project: Project) -> tuple[str, ...]:
+    """What `record.words` should be. Raises `BadTemplateError` as `compile_record` does."""
+    leaves = leaves_in(compile_record(record, language, project).before)
+    return tuple(dict.fromkeys(word for leaf in leaves for word in words_of(leaf)))
 
 
 def _terms(
