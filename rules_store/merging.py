@@ -21,11 +21,28 @@ _SCRIPT_IMPORT = re.compile(
 
 def canonical_id(record: PatternRecord) -> str:
     """Equal for templates that differ only in layout, quotes, names of holes and import aliases."""
-    bound, holes = dict(_bindings(record.imports)), dict[str, str]()
-    sides = (" ".join(_tokens(side, bound, holes)) for side in (record.before, record.after))
-    text = "\0".join([record.language, *sides])
+    text = "\0".join([record.language, *map(" ".join, _sides(record))])
     digest = hashlib.sha256(text.encode(errors="surrogateescape")).digest()
     return "k" + b32encode(digest).decode().lower()[:9]
+
+
+def forms_of(record: PatternRecord) -> tuple[str, str]:
+    """The old and the new form, loosely: a change is seldom undone with the very same holes."""
+    sides = _sides(record)
+    old, new = (sorted({t for t in side if t[0] not in "$,()"}) for side in sides)
+    if old == new:  # only their order or their brackets change
+        old, new = (_renumbered(side) for side in sides)
+    return " ".join([record.language, *old]), " ".join([record.language, *new])
+
+
+def _renumbered(tokens: list[str]) -> list[str]:
+    holes = list(dict.fromkeys(token for token in tokens if token[0] == "$"))
+    return [f"${holes.index(token)}" if token in holes else token for token in tokens]
+
+
+def _sides(record: PatternRecord) -> list[list[str]]:
+    bound, holes = dict(_bindings(record.imports)), dict[str, str]()
+    return [list(_tokens(side, bound, holes)) for side in (record.before, record.after)]
 
 
 def _tokens(template: str, bound: dict[str, str], holes: dict[str, str]) -> Iterator[str]:
@@ -36,7 +53,7 @@ def _tokens(template: str, bound: dict[str, str], holes: dict[str, str]) -> Iter
         elif token[0] in "'\"":
             yield f"'{token[1:-1]}'"
         elif token in bound and previous != "." and following != "=":
-            yield bound[token].replace(".", " . ")
+            yield from bound[token].replace(".", " . ").split()
         elif token != ";" and not (token == "," and following in (")", "]", "}")):
             yield token
 
@@ -58,9 +75,8 @@ def _bindings(imports: str) -> Iterator[tuple[str, str]]:
 
 def merged(stored: PatternRecord, other: PatternRecord) -> PatternRecord:
     """`stored`, with what only `other` knows. Merging the same record again changes nothing."""
-    landings = _landings([*stored.landings, *other.landings])
-    is_given = stored.holds_on_every_branch or other.holds_on_every_branch
-    instances = _instances(stored.instances, other.instances)
+    landings = in_order([*stored.landings, *other.landings])
+    instances = _instances(_not_landed(stored, other), _not_landed(other, stored))
     stated = max(stored.stated_frequency, other.stated_frequency)
     is_outgrown = len(instances) > max(stated, len(stored.instances), len(other.instances))
     return replace(
@@ -74,9 +90,23 @@ def merged(stored: PatternRecord, other: PatternRecord) -> PatternRecord:
         examples=tuple(dict.fromkeys([*stored.examples, *other.examples])),
         counter_examples=tuple(dict.fromkeys([*stored.counter_examples, *other.counter_examples])),
         landings=landings,
-        is_also_given=bool(landings) and is_given,
+        reversals=in_order([*stored.reversals, *other.reversals]),
+        is_also_given=bool(landings) and (_is_given(stored) or _is_given(other)),
         is_remembered=stored.is_remembered or other.is_remembered,
     )
+
+
+def _is_given(record: PatternRecord) -> bool:
+    """What is remembered from a pull request belongs, once it lands, to the branch it is on."""
+    return record.is_also_given or not (record.landings or record.is_remembered)
+
+
+def _not_landed(record: PatternRecord, other: PatternRecord) -> Iterable[Instance]:
+    """The edits that were remembered from a pull request land under another commit's id."""
+    if record.landings or not (record.is_remembered and other.landings):
+        return record.instances
+    landed = {each.unit for each in other.instances}
+    return [each for each in record.instances if each.unit not in landed]
 
 
 def _instances(*sources: Iterable[Instance]) -> tuple[Instance, ...]:
@@ -91,7 +121,8 @@ def _instances(*sources: Iterable[Instance]) -> tuple[Instance, ...]:
     return tuple(each for found in by_function.values() for each in found)
 
 
-def _landings(landings: Iterable[Landing]) -> tuple[Landing, ...]:
+def in_order(landings: Iterable[Landing]) -> tuple[Landing, ...]:
+    """Oldest first, and each commit once."""
     by_commit: dict[str, Landing] = {}
     for each in landings:
         first = by_commit.get(each.commit, each)

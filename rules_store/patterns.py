@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
+from rules_store.memory import Learnt, Memory
 from rules_store.merging import canonical_id, merged
 from rules_store.record import PatternRecord
 from rules_store.storage import Storage
 
-
-@dataclass
-class Learnt:
-    """The records that were given to the store, as it now holds them, by id."""
-
-    new: dict[str, PatternRecord] = field(default_factory=dict)
-    extended: dict[str, PatternRecord] = field(default_factory=dict)
-    unchanged: dict[str, PatternRecord] = field(default_factory=dict)
+_WORDS_KEY = '{"words": '
+_DECODER = json.JSONDecoder()
 
 
 class PatternStore:
@@ -28,32 +23,25 @@ class PatternStore:
         self._collection = f"patterns:{repository_key}"
 
     async def save(self, record: PatternRecord) -> None:
-        await self._storage.put(self._collection, record.id, json.dumps(record.to_data()))
+        text = json.dumps({"words": record.words, **record.to_data()})
+        await self._storage.put(self._collection, record.id, text)
 
     async def learn(self, records: Iterable[PatternRecord]) -> Learnt:
         """Merges each into the record of the same change, whose id stays.
 
         A new record keeps its own id, unless that is empty or another change has it.
         """
-        stored = {record.id: record for record in await self.all()}
-        by_change = {canonical_id(record): record for record in stored.values()}
-        taken, given = set(stored), set()
-        for record in records:
-            change = canonical_id(record)
-            if change not in by_change:
-                is_free = record.id and record.id not in taken
-                by_change[change] = replace(record, id=record.id if is_free else change)
-                taken.add(by_change[change].id)
-            by_change[change] = merged(by_change[change], record)
-            given.add(change)
-        learnt = Learnt()
-        for record in (by_change[change] for change in sorted(given)):
-            if record == stored.get(record.id):
-                learnt.unchanged[record.id] = record
-            else:
-                (learnt.extended if record.id in stored else learnt.new)[record.id] = record
-                await self.save(record)
+        learnt = Memory(await self.all()).add(records)
+        await self.merge(learnt)
         return learnt
+
+    async def merge(self, learnt: Learnt) -> None:
+        """Keeps what another job has added to these records since they were read."""
+        for record in (*learnt.new.values(), *learnt.extended.values()):
+            stored = await self.get(record.id)
+            if stored and canonical_id(stored) != canonical_id(record):
+                record, stored = replace(record, id=canonical_id(record)), None
+            await self.save(merged(stored, record) if stored else record)
 
     async def get(self, pattern_id: str) -> PatternRecord | None:
         text = await self._storage.get(self._collection, pattern_id)
@@ -62,11 +50,35 @@ class PatternStore:
     async def remove(self, pattern_id: str) -> bool:
         return await self._storage.delete(self._collection, pattern_id)
 
-    async def all(self) -> list[PatternRecord]:
-        """In the order of their ids, so that a review does not depend on the storage."""
+    async def all(
+        self, could_occur: Callable[[Sequence[str]], bool] | None = None
+    ) -> list[PatternRecord]:
+        """In the order of their ids, so that a review does not depend on the storage.
+
+        `could_occur` is asked about each record's words, and spares building most of them.
+        """
         texts = await self._storage.items(self._collection)
-        return [_record(texts[pattern_id]) for pattern_id in sorted(texts)]
+        return [
+            _record(texts[pattern_id])
+            for pattern_id in sorted(texts)
+            if could_occur is None or could_occur(_words_in(texts[pattern_id]))
+        ]
+
+    async def clear(self) -> None:
+        await clear_collection(self._storage, self._collection)
+
+
+async def clear_collection(storage: Storage, collection: str) -> None:
+    for key in await storage.items(collection):
+        await storage.delete(collection, key)
 
 
 def _record(text: str) -> PatternRecord:
     return PatternRecord.from_data(json.loads(text))
+
+
+def _words_in(text: str) -> list[str]:
+    """Reads only the start of the record. If the words are not there, none rules it out."""
+    is_first = text.startswith(_WORDS_KEY)
+    words: list[str] = _DECODER.raw_decode(text, len(_WORDS_KEY))[0] if is_first else []
+    return words

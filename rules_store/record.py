@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, is_dataclass
+from itertools import accumulate
 from typing import Any
 
 FORMAT_VERSION = 1
+_REVERSALS_THAT_RETIRE = 2  # places
 
 
 class NewerFormatError(ValueError):
@@ -25,6 +27,10 @@ class Instance:
     class_name: str = ""
     method: str = ""
     line: int = 0
+
+    @property
+    def unit(self) -> tuple[str, str, str]:
+        return self.file, self.class_name, self.method
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,7 @@ class PatternRecord:
     examples: tuple[Example, ...] = ()
     counter_examples: tuple[str, ...] = ()
     landings: tuple[Landing, ...] = ()  # oldest first; it applies only downstream of one
+    reversals: tuple[Landing, ...] = ()  # later commits that undid it, or ended its new form
     is_also_given: bool = False  # besides its landings, it was imported or written by hand
     is_remembered: bool = False  # a maintainer asked that the old form stay away
 
@@ -76,8 +83,19 @@ class PatternRecord:
     def holds_on_every_branch(self) -> bool:
         return self.is_also_given or not self.landings
 
+    @property
+    def is_retired(self) -> bool:
+        """Its new form is gone, or it was lately undone more than made, beyond one exception."""
+        last = max((each.time for each in self.landings), default=0)
+        if any(each.ends_old_form and each.time > last for each in self.reversals):
+            return True
+        events = [(each.time, each.count) for each in self.reversals]
+        events += [(each.time, -each.count) for each in self.landings]
+        surpluses = accumulate(count for _, count in sorted(events, reverse=True))
+        return any(surplus >= _REVERSALS_THAT_RETIRE for surplus in surpluses)
+
     def to_data(self) -> dict[str, Any]:
-        return {"format": FORMAT_VERSION, **asdict(self)}
+        return {"format": FORMAT_VERSION, **_stated(self)}
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> PatternRecord:
@@ -92,5 +110,16 @@ class PatternRecord:
         fields["instances"] = tuple(Instance(**each) for each in fields.get("instances", ()))
         fields["examples"] = tuple(Example(**each) for each in fields.get("examples", ()))
         fields["counter_examples"] = tuple(fields.get("counter_examples", ()))
-        fields["landings"] = tuple(Landing(**each) for each in fields.get("landings", ()))
+        for name in ("landings", "reversals"):
+            fields[name] = tuple(Landing(**each) for each in fields.get(name, ()))
         return cls(**fields)
+
+
+def _stated(value: Any) -> Any:
+    """As plain data, without the fields that have their default."""
+    if isinstance(value, tuple):
+        return [_stated(each) for each in value]
+    if not is_dataclass(value):
+        return value
+    fields = vars(value).items()
+    return {name: _stated(v) for name, v in fields if v != getattr(type(value), name, None)}

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import hashlib
 import os
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import pygit2
 
 from bot.errors import UserError
+from bot.git.history import Ancestry
+from bot.git.repository import Comparison
+from bot.knowledge.recall import applicable, words_changed_in
 from rules_store.record import NewerFormatError, PatternRecord
 from rules_store.storage import Storage, StorageError, default_data_dir, open_storage
 
 if TYPE_CHECKING:
-    from rules_store.patterns import Learnt, PatternStore
+    from rules_store.memory import Learnt
+    from rules_store.patterns import PatternStore
 
 _Result = TypeVar("_Result")
 
@@ -24,10 +29,28 @@ class CloneStore:
     """Nothing is written inside the clone, and its linked work trees share the store."""
 
     def __init__(self, repository: pygit2.Repository) -> None:
+        self._repository = repository
         digest = hashlib.sha256(os.fsencode(_common_directory(repository))).hexdigest()
         self.key = f"clone-{digest[:16]}"
         data_dir = os.environ.get("SUPERPATTERN_DATA_DIR") or default_data_dir()
         self._folder = Path(data_dir, "stores", self.key)
+
+    def applicable_to(
+        self, base: pygit2.Commit, comparison: Comparison | None = None
+    ) -> Iterable[PatternRecord]:
+        """The records that hold at `base`, each with its citation. Read when first iterated.
+
+        With a comparison, only those whose words are in the files that it changes.
+        """
+
+        def read() -> list[PatternRecord]:
+            if not self._folder.is_dir():
+                return []
+            could_occur = words_changed_in(comparison).issuperset if comparison else None
+            records = self.run(lambda storage: self._patterns(storage).all(could_occur))
+            return applicable(records, Ancestry(self._repository, base).includes)
+
+        return _Lazy(read)
 
     def all(self) -> list[PatternRecord]:
         # The folder is made by the first write, on Redis too, so most reviews open no store.
@@ -61,6 +84,14 @@ class CloneStore:
         from rules_store.patterns import PatternStore
 
         return PatternStore(storage, self.key)
+
+
+class _Lazy:
+    def __init__(self, read: Callable[[], list[PatternRecord]]) -> None:
+        self._read = cache(read)
+
+    def __iter__(self) -> Iterator[PatternRecord]:
+        yield from self._read()
 
 
 def _common_directory(repository: pygit2.Repository) -> Path:

@@ -1,0 +1,62 @@
+"""Which stored records hold for a review, and how each is cited."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from bot.engine import limits
+from bot.engine.syntax import words_in
+from bot.git.repository import Comparison
+from rules_store.record import Landing, PatternRecord
+
+_SHORT_ID = 7  # as GitHub shows a commit
+
+
+def commits_to_test(records: Iterable[PatternRecord]) -> set[str]:
+    """All that `applicable` will ask about, for a caller who must find out beforehand."""
+    return {each.commit for record in records for each in (*record.landings, *record.reversals)}
+
+
+def applicable(
+    records: Iterable[PatternRecord], is_in_base: Callable[[str], bool]
+) -> list[PatternRecord]:
+    """Each record as the base's own history knows it. `is_in_base` is given a commit's id."""
+    found = []
+    for record in records:
+        landings = tuple(each for each in record.landings if is_in_base(each.commit))
+        if not (landings or record.holds_on_every_branch):
+            continue
+        reversals = tuple(each for each in record.reversals if is_in_base(each.commit))
+        origin = _citation(landings) if landings else record.origin
+        here = replace(record, landings=landings, reversals=reversals, origin=origin)
+        if not here.is_retired:
+            found.append(here)
+    return found
+
+
+def _citation(landings: Sequence[Landing]) -> str:
+    largest = max(landings, key=lambda each: (each.count, each.time))
+    where = f"#{largest.pull_number}" if largest.pull_number else largest.commit[:_SHORT_ID]
+    others = sum(each.count for each in landings) - largest.count
+    elsewhere = f", and {_times(others)} elsewhere" if others else ""
+    return f"also made {_times(largest.count)} in {where}{elsewhere}"
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count} times"
+
+
+def words_changed_in(comparison: Comparison) -> set[str]:
+    """A record that needs another word is neither made nor undone by this comparison."""
+    contents = (
+        snapshot.read(path)
+        for change in comparison.changes
+        for snapshot, path in (
+            (comparison.base, change.old_path),
+            (comparison.head, change.new_path),
+        )
+        if path
+    )
+    small = (text for text in contents if text and len(text) <= limits.FILE_BYTES)
+    return {word.decode() for word in {word for text in small for word in words_in(text)}}
