@@ -1,38 +1,28 @@
-"""The shipped migrations, as YAML files beside this one."""
+"""The shipped migrations. They are written in the pattern files beside this one.
+
+`index.json` is made from those, without the examples, so that a review loads no YAML.
+"""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from rules_store.record import Example, PatternRecord
+from rules_store.record import PatternRecord
 
 ORIGIN = "a known library migration"
+INDEX = Path(__file__).with_name("index.json")
+INDEXED_FIELDS = ("id", "language", "before", "after", "imports", "words", "reason")
 
 
 def shipped_patterns() -> Iterator[PatternRecord]:
-    """Lazy, so that a review with no edits never loads YAML."""
+    """Lazy, so that a review with no edits reads nothing."""
     yield from _records()
 
 
 @cache
 def _records() -> list[PatternRecord]:
-    import yaml
-
-    return [
-        PatternRecord(
-            id=entry["id"],
-            language=entry["language"],
-            before=entry["before"],
-            after=entry["after"],
-            imports=entry.get("imports", ""),
-            words=tuple(entry["words"]),
-            reason=entry["reason"],
-            origin=ORIGIN,
-            examples=tuple(Example(**each) for each in entry["examples"]),
-            counter_examples=tuple(entry["counter_examples"]),
-        )
-        for file in sorted(Path(__file__).parent.glob("*.yml"))
-        for entry in yaml.load(file.read_bytes(), yaml.CSafeLoader)
-    ]
+    rows = json.loads(INDEX.read_bytes())
+    return [PatternRecord(**row | {"words": tuple(row["words"])}, origin=ORIGIN) for row in rows]
