@@ -1,0 +1,17 @@
+"""Plain text for a terminal."""
+
+from __future__ import annotations
+
+import re
+
+# Control characters, halves of characters, and the marks that reverse the direction of a line.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(line: str) -> str:
+    """Repository text must not be able to move the cursor or start a line of its own."""
+    return _UNPRINTABLE.sub("\ufffd", line)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
