@@ -21,7 +21,8 @@ _SCRIPT_IMPORT = re.compile(
 
 def canonical_id(record: PatternRecord) -> str:
     """Equal for templates that differ only in layout, quotes, names of holes and import aliases."""
-    text = "\0".join([record.language, *map(" ".join, _sides(record))])
+    setting = ["in", *sorted(record.words)] if record.needs_context else []
+    text = "\0".join([record.language, *map(" ".join, _sides(record)), *setting])
     digest = hashlib.sha256(text.encode(errors="surrogateescape")).digest()
     return "k" + b32encode(digest).decode().lower()[:9]
 

@@ -72,6 +72,9 @@ class PatternRecord:
     counter_examples: tuple[str, ...] = ()
     landings: tuple[Landing, ...] = ()  # oldest first; it applies only downstream of one
     reversals: tuple[Landing, ...] = ()  # later commits that undid it, or ended its new form
+    # Its templates may be fragments, or name locals, or be everyday code. They mean something
+    # only beside an edit that is like them, so it is never listed, exported or scanned for.
+    needs_context: bool = False
     is_also_given: bool = False  # besides its landings, it was imported or written by hand
     is_remembered: bool = False  # a maintainer asked that the old form stay away
 

@@ -1,17 +1,20 @@
-"""A learnt pattern as a record that can be stored, where it means something by itself."""
+"""A learnt pattern as a record that can be stored."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.engine import names, splices
+from bot.engine.context import Context
 from bot.engine.generalise import is_bare
-from bot.engine.known import BadTemplateError, compile_record
+from bot.engine.known import HOLE, BadTemplateError, compile_record, instance_of, words_in_terms
 from bot.engine.language import Import
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.results import Place
 from bot.engine.syntax import Node, Role, Source
-from bot.engine.terms import Reference, Tree, leaves_in, walk_terms, words_of
+from bot.engine.terms import Reference, Tree, holes_in, leaves_in, walk_terms
 from bot.engine.variables import needs_locals
 from rules_store.record import Instance, PatternRecord
 
@@ -19,17 +22,18 @@ _OPERATIONS = ("_operator", "_statement", "_expression")
 
 
 def record_of(pattern: Pattern, places: Sequence[Place]) -> PatternRecord | None:
+    """None unless it means something by itself."""
     if pattern.known:
-        return pattern.known
-    if pattern.after is None or needs_locals(pattern):
+        return None if pattern.known.needs_context else pattern.known
+    if pattern.after is None or needs_locals(pattern) or _has_text_like_a_hole(pattern):
         return None
     references = [
         t for t in leaves_in((*pattern.before, *pattern.after)) if isinstance(t, Reference)
     ]
     roots = [each.node.leftmost for each in references]
-    words = [word for leaf in leaves_in(pattern.before) for word in words_of(leaf)]
-    before, after = pattern.template
-    if call := _call_around(pattern):
+    words = list(words_in_terms(pattern.before))
+    before, after = _templates(pattern)
+    if call := call_around(pattern):
         callee = call.children[0]
         is_named = names.symbol_of(callee) and (
             callee.role is Role.NAME or names.is_imported(callee.leftmost)
@@ -45,24 +49,75 @@ def record_of(pattern: Pattern, places: Sequence[Place]) -> PatternRecord | None
     imports = _imports_binding(roots, pattern)
     if imports is None:
         return None
-    record = PatternRecord(
+    record = _record(pattern, places, before, after, words, imports)
+    return record if _reproduces(record, pattern) else None
+
+
+def record_in_context(pattern: Pattern, places: Sequence[Place]) -> PatternRecord | None:
+    """For any pattern whose examples agree on what to write."""
+    if pattern.after is None or _has_text_like_a_hole(pattern):
+        return None
+    project = pattern.before[0].node.source.project
+    holders = (Context(pattern, each, project).holder for each in pattern.examples)
+    callees = {
+        each.parent.children[0].last_name if each and each.parent else ""
+        for each in holders
+        if each is None or each.role is Role.ARGUMENTS
+    }
+    is_tied = len(callees) == 1 and all(name.isascii() and name.isidentifier() for name in callees)
+    words = [*words_in_terms(pattern.before), *(callees if is_tied else ())]
+    return replace(_record(pattern, places, *_templates(pattern), words), needs_context=True)
+
+
+def _record(
+    pattern: Pattern,
+    places: Sequence[Place],
+    before: str,
+    after: str,
+    words: Sequence[str],
+    imports: str = "",
+) -> PatternRecord:
+    return PatternRecord(
         id=pattern.id,
         language=pattern.language.name,
         before=before,
         after=after,
         imports=imports,
-        words=tuple(dict.fromkeys(words)),
+        words=tuple(word for word in dict.fromkeys(words) if word.isascii()),
         non_data_size=_non_data_size(pattern),
         instances=tuple(
             Instance(file=p.path, class_name=p.class_name, method=p.function, line=p.start_line)
             for p in places
         ),
     )
+
+
+def _templates(pattern: Pattern) -> tuple[str, str]:
+    """A hole that is a whole body is written as any number of statements."""
+    before, after = pattern.template
+    for hole in holes_in(pattern.before):
+        if hole.node.role is Role.BLOCK:
+            body = f"$$${hole.name}"
+            body = f"{{ {body} }}" if hole.node.code.startswith(b"{") else body
+            written = re.compile(rf"(?<!\$)\${hole.name}\b")
+            before, after = written.sub(body, before), written.sub(body, after)
+    return before, after
+
+
+def _has_text_like_a_hole(pattern: Pattern) -> bool:
+    """As in the string "$HOME", which a template has no way to spell."""
+    leaves = leaves_in((*pattern.before, *(pattern.after or ())))
+    return any(HOLE.search(leaf.node.text) for leaf in leaves)
+
+
+def _reproduces(record: PatternRecord, pattern: Pattern) -> bool:
+    """Whether the text, read back by itself, still describes the edit that it was made from."""
+    project = pattern.before[0].node.source.project
     try:
-        compile_record(record, pattern.language, pattern.before[0].node.source.project)
+        compiled = compile_record(record, pattern.language, project)
     except BadTemplateError:
-        return None
-    return record
+        return False
+    return instance_of(compiled, pattern.edits[0], project) is not None
 
 
 def _stands_alone(pattern: Pattern) -> bool:
@@ -81,7 +136,7 @@ def _stands_alone(pattern: Pattern) -> bool:
     return is_one and not is_fragment and not first.source.language.is_import(first.statement)
 
 
-def _call_around(pattern: Pattern) -> Node | None:
+def call_around(pattern: Pattern) -> Node | None:
     """The call, if the pattern changes the arguments of one and the same callee."""
     calls = []
     for edit in pattern.edits:

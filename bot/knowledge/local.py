@@ -40,7 +40,8 @@ class CloneStore:
     ) -> Iterable[PatternRecord]:
         """The records that hold at `base`, each with its citation. Read when first iterated.
 
-        With a comparison, only those whose words are in the files that it changes.
+        With a comparison, only those whose words are in the files that it changes; without
+        one, only those that need no edit beside them.
         """
 
         def read() -> list[PatternRecord]:
@@ -48,15 +49,19 @@ class CloneStore:
                 return []
             could_occur = words_changed_in(comparison).issuperset if comparison else None
             records = self.run(lambda storage: self._patterns(storage).all(could_occur))
+            if comparison is None:
+                records = [record for record in records if not record.needs_context]
             return applicable(records, Ancestry(self._repository, base).includes)
 
         return _Lazy(read)
 
     def all(self) -> list[PatternRecord]:
+        """Those that mean something by themselves, retired ones included."""
         # The folder is made by the first write, on Redis too, so most reviews open no store.
         if not self._folder.is_dir():
             return []
-        return self.run(lambda storage: self._patterns(storage).all())
+        records = self.run(lambda storage: self._patterns(storage).all())
+        return [record for record in records if not record.needs_context]
 
     def learn(self, records: Iterable[PatternRecord]) -> Learnt:
         return self.run(lambda storage: self._patterns(storage).learn(records))

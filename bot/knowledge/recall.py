@@ -29,7 +29,11 @@ def applicable(
             continue
         reversals = tuple(each for each in record.reversals if is_in_base(each.commit))
         origin = _citation(landings) if landings else record.origin
-        here = replace(record, landings=landings, reversals=reversals, origin=origin)
+        elsewhere = {each.commit for each in record.landings} - {each.commit for each in landings}
+        instances = tuple(each for each in record.instances if each.commit not in elsewhere)
+        here = replace(
+            record, landings=landings, reversals=reversals, instances=instances, origin=origin
+        )
         if not here.is_retired:
             found.append(here)
     return found

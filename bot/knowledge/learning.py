@@ -1,0 +1,86 @@
+"""Learning from commits. What mines takes and returns plain values, to run in a child process."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pygit2
+
+from bot.engine.mining import mine
+from bot.engine.project import Project
+from bot.engine.pull_request import PullRequest
+from bot.engine.results import Options
+from bot.git.history import Step, author_of, steps_in
+from bot.git.repository import commit_named, compare_commits, open_repository
+from bot.languages import all_languages
+from rules_store.record import Instance, Landing, PatternRecord
+
+COMMITS_IN_A_BATCH = 40  # the most that an interruption loses; about a second's work
+
+
+@dataclass
+class Mined:
+    """`commits` and `records` are what `HistoryStore.keep` takes."""
+
+    commits: list[str] = field(default_factory=list)
+    records: list[PatternRecord] = field(default_factory=list)
+    unread: dict[str, str] = field(default_factory=dict)  # commit -> cause; tried again next time
+
+
+@dataclass(frozen=True)
+class Merge:
+    """A merged pull request."""
+
+    number: int
+    commit: str  # on the base branch: the merge, the squash, or the last one rebased
+    before: str  # a commit from which `commit` differs by this pull request alone
+    own_commits: tuple[str, ...] = ()  # its others on that branch, which history must not recount
+
+
+def batches_to_mine(
+    repo: Path, revisions: str, mined: Collection[str], latest: int | None = None
+) -> list[list[Step]]:
+    """Oldest first. With `latest`, only among that many of the newest commits."""
+    steps = [s for s in steps_in(open_repository(repo), revisions, latest) if s.commit not in mined]
+    return [steps[at : at + COMMITS_IN_A_BATCH] for at in range(0, len(steps), COMMITS_IN_A_BATCH)]
+
+
+def mine_commits(repo: Path, steps: Sequence[Step], project: str, options: Options) -> Mined:
+    repository, mined = open_repository(repo), Mined()
+    for step in steps:
+        try:
+            mined.records += list(_records_of(repository, step, project, options))
+        except (KeyError, pygit2.GitError) as error:  # what pygit2 raises for a missing object
+            mined.unread[step.commit] = f"the clone lacks an object: {error}"
+        except RecursionError:
+            mined.commits.append(step.commit)  # code that is nested so deeply was generated
+        else:
+            mined.commits.append(step.commit)
+    return mined
+
+
+def mine_merge(repo: Path, merge: Merge, project: str, options: Options) -> Mined:
+    """What a pull request landed, as one change, however it was merged."""
+    time = commit_named(open_repository(repo), merge.commit).commit_time
+    mined = mine_commits(
+        repo, [Step(merge.commit, merge.before, time, merge.number)], project, options
+    )
+    mined.commits += merge.own_commits if mined.commits else ()
+    return mined
+
+
+def _records_of(
+    repository: pygit2.Repository, step: Step, project: str, options: Options
+) -> Iterator[PatternRecord]:
+    parent, commit = (repository[id].peel(pygit2.Commit) for id in (step.parent, step.commit))
+    comparison = compare_commits(repository, parent, commit)
+    languages = [e for e in all_languages() if e.name in (options.languages or (e.name,))]
+    base, head = Project(comparison.base, languages), Project(comparison.head, languages)
+    author, time = author_of(commit)
+    return mine(
+        PullRequest(base, head, comparison.changes, options),
+        Landing(step.commit, step.time, 0, step.pull_number),
+        Instance(project, step.commit, time, author),
+    )
