@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -38,7 +38,7 @@ def scan_commit(
 
 
 def review_comparison(
-    comparison: Comparison, known: Sequence[PatternRecord] = (), options: Options = _DEFAULTS
+    comparison: Comparison, known: Iterable[PatternRecord] = (), options: Options = _DEFAULTS
 ) -> Review:
     records = chain(known, shipped_patterns())
     return review(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.engine import classes, names
+from bot.engine.annotations import annotation_around
 from bot.engine.language import Symbol
 from bot.engine.matching import Match, parameter_taking
 from bot.engine.patterns import Pattern, Placement
@@ -48,8 +49,22 @@ class Context:
         if node.role is Role.KEYED:
             return parent.role.name
         if node.source.language.is_import(node.statement):
-            return "import"
+            return f"import {node.field}"
         return "dropped from " + parent.kind if self.pattern.after == () else "value"
+
+    @cached_property
+    def use(self) -> str:
+        """What is done with the value: it is called, indexed, looked into, or passed on."""
+        node, parent = self.first, self.first.parent
+        if parent is None or node.index or node.is_statement:
+            return ""
+        if parent.role in (Role.CALL, Role.MEMBER):
+            return parent.role.name
+        return "indexed" if is_indexing(parent) else ""
+
+    @cached_property
+    def is_in_annotation(self) -> bool:
+        return annotation_around(self.first) is not None
 
     @cached_property
     def _item(self) -> Node | None:
@@ -194,6 +209,10 @@ class Context:
             elif outer.role is Role.FUNCTION and (parameters := outer.child_in(Role.PARAMETERS)):
                 facts.update(("parameter", title_of(each)) for each in parameters.children)
         return frozenset(facts)
+
+
+def is_indexing(node: Node) -> bool:
+    return node.kind.startswith(("subscript", "generic_type"))
 
 
 def _words(nodes: Iterable[Node], skip: Sequence[Node] = ()) -> list[str]:

@@ -64,7 +64,7 @@ def upheavals(pull: PullRequest) -> list[Upheaval]:
 
 def _of_module(old_path: str, new_path: str, pull: PullRequest) -> Iterator[Upheaval]:
     *folders, name = old_path.split("/")
-    stem = name.split(".")[0]
+    stem = name.lstrip(".").split(".")[0]
     word = folders[-1] if folders and stem in ("index", "__init__") else stem
     yield Upheaval(
         Fate.RENAMED if new_path else Fate.REMOVED, word, old_path=old_path, new_path=new_path

@@ -310,13 +310,18 @@ def _wraps(outer: Node, inner: Node) -> bool:
     return any(node.key == inner.key for node in walk_all(outer.children))
 
 
+def _is_everywhere(node: Node) -> bool:
+    is_own_member = node.role is Role.SELF and node.is_first_in(Role.MEMBER)
+    return is_own_member or node.role in (Role.TOKEN, Role.LABEL)
+
+
 def _is_shuffle(groups: Sequence[Sequence[Edit]]) -> bool:
     """Whether code that one edit takes out is what another puts in."""
     if not 1 < len(groups) < 10:
         return False
 
     def material(edit: Edit, side: tuple[Node, ...]) -> set[int]:
-        values = (n for n in edit.nodes(side) if n.role not in (Role.TOKEN, Role.LABEL, Role.SELF))
+        values = (n for n in edit.nodes(side) if not _is_everywhere(n))
         return {edit.key_of(n) for n in values if n.children or n.text} - edit.carried
 
     taken = [{key for e in edits for key in material(e, e.old)} for edits in groups]

@@ -65,6 +65,8 @@ def _is_public_and_gone(upheaval: Upheaval, pull: PullRequest) -> bool:
     language = old.source.language
     if language.is_private(name) or is_test(old.source.path) or language.imported_as(old):
         return False
+    if language.is_private(names.name_of(upheaval.owner)):
+        return False
     if not (upheaval.owner or (upheaval.is_top_level and language.exported(old.source, name))):
         return False
     sources = pull.head.sources(pull.head.paths_holding([name], language))

@@ -18,6 +18,7 @@ from bot.engine.splices import Splice
 from bot.engine.suspects import Cause, Suspect
 from bot.engine.syntax import Node, Role, Source, walk_all
 from bot.engine.terms import dedented
+from bot.engine.units import unit_around
 
 _LONGEST_SHOWN = 160  # bytes of an example's statement; of a longer one, only the edit is shown
 
@@ -125,7 +126,8 @@ def _finding(
     reason = suspect.reason + (
         f"; no fix, because {suspect.no_fix}" if suspect.no_fix and not fixed_code else ""
     )
-    return Finding(id, id_of(suspect.cause), place, reason, _plain(lines), fixed_code, stands_alone)
+    cause, unit = id_of(suspect.cause), unit_around(suspect.nodes[0])
+    return Finding(id, cause, place, reason, _plain(lines), fixed_code, stands_alone, unit)
 
 
 def finding_of_mention(mention: Mention) -> Finding:

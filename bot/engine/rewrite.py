@@ -115,6 +115,8 @@ def _instead(pattern: Pattern, match: Match, inner: Sequence[Splice]) -> Rewrite
     on_one_line = not has_lines and b"\n" not in source.text[start:end]
     rendering = Rendering(pattern, match, source.indent_at(start), inner, on_one_line).write()
     pieces = _with_ending(rendering, nodes[-1]) if first.is_statement else _bracketed(rendering)
+    if _loses_its_brackets(rendering):
+        start, end = first.outer_start, first.outer_end
     in_string = any(t.node.kind.endswith("string") for t in walk_terms((*pattern.before, *after)))
     layout_matters = has_lines or in_string or has_statements(pattern.before)
     changes = smallest_changes(source, start, end, pieces, layout_matters=layout_matters)
@@ -137,6 +139,22 @@ def _bracketed(rendering: Rendering) -> list[Piece]:
     ):
         return [b"(", *rendering.pieces, b")"]
     return rendering.pieces
+
+
+def _loses_its_brackets(rendering: Rendering) -> bool:
+    """Those that the old code needed, where the new code does not."""
+    place, after = rendering.match.nodes[0], rendering.pattern.after or ()
+    if place.outer_start == place.start or len(after) > 1 or len(rendering.match.nodes) > 1:
+        return False
+    language, text = place.source.language, place.source.text
+    is_plain = text[place.outer_start : place.outer_end] == b"(%b)" % place.code
+    touches_word = any(
+        text[at : at + 1].isalnum() for at in (place.outer_start - 1, place.outer_end)
+    )
+    if not is_plain or touches_word or b"\n" in rendering.code:
+        return False
+    were_needed = language.needs_brackets(place.code, language.precedence(place), place)
+    return were_needed and not language.needs_brackets(rendering.code, rendering.precedence, place)
 
 
 def _with_ending(rendering: Rendering, replaced: Node) -> list[Piece]:

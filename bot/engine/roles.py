@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from bot.engine import classes, names
-from bot.engine.context import Context
+from bot.engine.context import Context, is_indexing
 from bot.engine.grouping import adds_return_type
 from bot.engine.patterns import Placement
 from bot.engine.syntax import Node, Role, title_of
+from bot.engine.terms import Reference
 
 
 def other_role(
@@ -17,6 +18,8 @@ def other_role(
     """How the place differs. `is_broken` says that it surely uses the changed definition."""
     if place.position not in {each.position for each in examples}:
         return "the same words have another role here"
+    if not is_broken and (difference := _other_use(place, examples)):
+        return difference
     if _is_particular(place, examples):
         return "the value is particular to its place"
     if changes_arguments(place) and (difference := _other_call(place, examples)):
@@ -40,6 +43,24 @@ def changes_arguments(place: Context) -> bool:
         return True
     is_resized = pattern.after is not None and len(pattern.after) != len(pattern.before)
     return is_resized and place.first.parent is holder
+
+
+def _other_use(place: Context, examples: Sequence[Context]) -> str | None:
+    pattern = place.pattern
+    sides = (*pattern.before, *(pattern.after or ()))
+    is_renaming = len(sides) == 2 and all(isinstance(term, Reference) for term in sides)
+    if place.is_in_annotation not in {each.is_in_annotation for each in examples}:
+        if not place.is_in_annotation:
+            return "the examples changed only annotations, and this code runs"
+        if not is_renaming:
+            return "the examples changed code that runs, and this is an annotation"
+    if is_renaming or place.position != "value" or place.use in {each.use for each in examples}:
+        return None
+    is_callee = (
+        all(each.use == Role.CALL.name for each in examples) and place.first.role is Role.NAME
+    )
+    is_indexed_twice = place.use == "indexed" and is_indexing(sides[-1].node)
+    return "the value is used in another way here" if is_callee or is_indexed_twice else None
 
 
 def _is_particular(place: Context, examples: Sequence[Context]) -> bool:
@@ -66,7 +87,18 @@ def _other_call(place: Context, examples: Sequence[Context]) -> str | None:
     is_whole_list = place.first is place.holder and pattern.placement is Placement.INSTEAD
     if not (is_named or is_whole_list) and place.slot not in {each.slot for each in examples}:
         return "the call has other arguments than the examples had"
+    if (
+        not is_named
+        and pattern.after == ()
+        and _is_followed(place) > any(map(_is_followed, examples))
+    ):
+        return "a later argument would take its place"
     return None
+
+
+def _is_followed(argument: Context) -> bool:
+    last = argument.match.nodes[-1]
+    return any(item.role is not Role.KEYED for item in last.siblings[last.index + 1 :])
 
 
 def _stands_like(place: Context, example: Context) -> bool:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
 
 from bot.engine import names
+from bot.engine.context import is_indexing
 from bot.engine.matching import Filled, Match
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.spelling import NoSafeFixError
@@ -25,6 +28,7 @@ def check_meaning_is_kept(pattern: Pattern, match: Match) -> None:
     if missing_members(pattern, match):
         raise NoSafeFixError("its class does not have the new member")
     _check_effects(pattern, match)
+    _check_operands(pattern, match)
     _check_new_variables(pattern, match)
     _check_arguments(pattern, match)
 
@@ -67,6 +71,21 @@ def _check_effects(pattern: Pattern, match: Match) -> None:
         faults -= disturbed(example.holes) - {"repeated"}
     if faults:
         raise NoSafeFixError(f"a call in it would be {min(faults)}")
+
+
+def _check_operands(pattern: Pattern, match: Match) -> None:
+    """A string may stand for a type in brackets, but no operator takes it as one."""
+    for hole in holes_in(pattern.after or ()):
+        is_operand = hole.node.parent is not None and hole.node.parent.child("operator")
+        is_shown = any(_holds_text(example.holes[hole.name]) for example in pattern.examples)
+        filled = match.holes[hole.name]
+        was_index = any(is_indexing(n) for node in filled for n in islice(node.ancestors(), 2))
+        if is_operand and was_index and _holds_text(filled) and not is_shown:
+            raise NoSafeFixError("a string would become an operand")
+
+
+def _holds_text(nodes: Sequence[Node]) -> bool:
+    return any(node.kind == "text" for node in nodes)
 
 
 def _check_new_variables(pattern: Pattern, match: Match) -> None:

@@ -266,7 +266,7 @@ class Source:
     def offsets_of(self, word: str, within: Node | None = None) -> Iterator[int]:
         needle, text = word.encode(), self.text
         start, end = (within.start, within.end) if within else (0, len(text))
-        while (at := text.find(needle, start, end)) >= 0:
+        while needle and (at := text.find(needle, start, end)) >= 0:
             start = at + len(needle)
             if not (WORD.match(text, start) or (at and WORD.match(text, at - 1))):
                 yield at

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,11 +14,13 @@ from bot.engine.paths import is_marked_ignored
 from bot.engine.patterns import Placement
 from bot.engine.pull_request import PullRequest
 from bot.engine.syntax import DEFINITIONS, Node, Role, title_of
-from bot.engine.terms import Hole, Reference, Term, leaves_in, walk_terms
+from bot.engine.terms import Hole, Reference, Term, Tree, leaves_in, walk_terms
 
 MARKED = "a comment says to ignore it"
 WRITTEN_HERE = "this pull request wrote it"
 _STATEMENTS_NEARBY = 8
+_CHOICES = ("if_statement", "try_statement", "conditional_expression", "ternary_expression")
+_FEATURE_TEST = re.compile(rb"(?i)version|hasattr|typeof|(Import|Attribute|ModuleNotFound)Error")
 
 
 def veto(
@@ -33,8 +36,13 @@ def veto(
         return "the new form is already there"
     if _is_inside_replacement(place):
         return "it is the body of the replacement itself"
-    if any(is_deprecated(n) for n in place.first.ancestors() if n.role is Role.FUNCTION):
+    functions = (node for node in place.first.ancestors() if node.role is Role.FUNCTION)
+    if not place.is_in_annotation and any(map(is_deprecated, functions)):
         return "it is in a deprecated function"
+    if not is_broken and _is_fallback(place):
+        return "it is a fallback for where the new form is missing"
+    if _makes_new_variable(place):
+        return "the new variable is made from it"
     if variables.reads_own_variable(pattern, match):
         return "it reads a variable that the change takes away"
     return WRITTEN_HERE if pull.wrote(match.nodes) else None
@@ -108,6 +116,38 @@ def _starts(terms: Sequence[Term], node: Node, place: Context, pull: PullRequest
         return found is not None
     filled = found.holes.items()
     return all([n.key for n in run] == [n.key for n in holes.get(h, run)] for h, run in filled)
+
+
+def _is_fallback(place: Context) -> bool:
+    """In one branch of a test or a `try` for what is available, whose other branch is new."""
+    pattern = place.pattern
+    old, new = (
+        {leaf.node.last_name for leaf in leaves_in(side) if isinstance(leaf, Reference)}
+        for side in (pattern.before, pattern.after or ())
+    )
+    if not old - new:
+        return False
+    for outer in place.first.ancestors():
+        if outer.role in DEFINITIONS:
+            break
+        if outer.kind in _CHOICES:
+            condition = outer.child("condition") or outer
+            is_guard = _FEATURE_TEST.search(condition.code) is not None
+            if is_guard and any(next(outer.source.offsets_of(n, outer), 0) for n in new - old):
+                return True
+    return False
+
+
+def _makes_new_variable(place: Context) -> bool:
+    """In `text = str(value)`, when the examples went from `value` to `text`."""
+    after, first = place.pattern.after or (), place.first
+    assignment = first.enclosing(Role.ASSIGNMENT)
+    if len(after) != 1 or not isinstance(after[0], Tree) or assignment is None:
+        return False
+    target = assignment.children[0]
+    is_value = assignment.statement is first.statement and not target.contains(first)
+    is_shown = all(edit.result.enclosing(Role.ASSIGNMENT) for edit in place.pattern.edits)
+    return is_value and target.key == after[0].node.key and not is_shown
 
 
 def _is_inside_replacement(place: Context) -> bool:
