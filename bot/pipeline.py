@@ -8,6 +8,8 @@ from pathlib import Path
 
 from bot.engine.results import Options, Review
 from bot.engine.review import review, scan
+from bot.engine.snapshot import Snapshot
+from bot.git.objects import Objects
 from bot.git.repository import Comparison, commit_named, compare_commits, open_repository
 from bot.git.snapshots import TreeSnapshot
 from bot.languages import all_languages
@@ -17,30 +19,59 @@ from rules_store.record import PatternRecord
 _DEFAULTS = Options()
 
 
+_last_read: dict[Path, Objects] = {}
+
+
+def _objects_of(repo: Path) -> Objects:
+    """A worker keeps what it has read of one repository, so a later push reads only what is new."""
+    repository = open_repository(repo)  # afresh, since the clone may have been fetched into
+    objects = _last_read.get(repo) or Objects(repository)
+    objects.repository = repository
+    _last_read.clear()
+    _last_read[repo] = objects
+    return objects
+
+
 def review_commits(
     repo: Path,
     merge_base: str,
     head: str,
     known: Sequence[PatternRecord] = (),
     options: Options = _DEFAULTS,
+    target: str | None = None,
 ) -> Review:
-    repository = open_repository(repo)
+    """`target` is the tip of the branch that the pull request will join."""
+    objects = _objects_of(repo)
+    repository = objects.repository
     commits = commit_named(repository, merge_base), commit_named(repository, head)
-    return review_comparison(compare_commits(repository, *commits), known, options)
+    joined = (
+        TreeSnapshot(repository, commit_named(repository, target).tree, objects) if target else None
+    )
+    return review_comparison(compare_commits(repository, *commits, objects), known, options, joined)
 
 
 def scan_commit(
     repo: Path, commit: str, known: Sequence[PatternRecord], options: Options = _DEFAULTS
 ) -> Review:
-    repository = open_repository(repo)
-    snapshot = TreeSnapshot(repository, commit_named(repository, commit).tree)
+    objects = _objects_of(repo)
+    tree = commit_named(objects.repository, commit).tree
+    snapshot = TreeSnapshot(objects.repository, tree, objects)
     return scan(snapshot, all_languages(), known, options)
 
 
 def review_comparison(
-    comparison: Comparison, known: Iterable[PatternRecord] = (), options: Options = _DEFAULTS
+    comparison: Comparison,
+    known: Iterable[PatternRecord] = (),
+    options: Options = _DEFAULTS,
+    target: Snapshot | None = None,
 ) -> Review:
     records = chain(known, shipped_patterns())
     return review(
-        comparison.base, comparison.head, comparison.changes, all_languages(), records, options
+        comparison.base,
+        comparison.head,
+        comparison.changes,
+        all_languages(),
+        records,
+        options,
+        target,
     )

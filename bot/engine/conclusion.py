@@ -30,19 +30,22 @@ def conclude(
     findings: list[Finding] = []
     files: list[FixedFile] = []
     for source in sorted(by_source, key=lambda each: each.path):
-        settled = settle(by_source[source], pull, docket)
-        ids = dict(zip(settled, report.finding_ids(settled), strict=True))
-        chosen = [s for s in settled if _is_wanted(options, ids[s], report.id_of(s.cause))]
-        recheck(chosen)
-        fixed = fix_file(source, chosen)
-        findings += report.findings_of(chosen, ids, fixed)
-        causes += [suspect.cause for suspect in chosen]
-        if fixed and (before := pull.head.snapshot.read(source.path)) not in (None, fixed.content):
-            files.append(FixedFile(source.path, before or b"", fixed.content))
+        with pull.skipping_if_too_deep(source.path):
+            settled = settle(by_source[source], pull, docket)
+            ids = dict(zip(settled, report.finding_ids(settled), strict=True))
+            chosen = [s for s in settled if _is_wanted(options, ids[s], report.id_of(s.cause))]
+            recheck(chosen)
+            fixed = fix_file(source, chosen)
+            findings += report.findings_of(chosen, ids, fixed)
+            causes += [suspect.cause for suspect in chosen]
+            before = pull.head.snapshot.read(source.path)
+            if fixed and before and before != fixed.content:
+                files.append(FixedFile(source.path, before, fixed.content))
+    taken = {finding.place for finding in findings}
     for mention in mentions:
         finding = report.finding_of_mention(mention)
-        is_new = all(finding.place != other.place for other in findings)
-        if is_new and _is_wanted(options, finding.id, finding.pattern_id):
+        if finding.place not in taken and _is_wanted(options, finding.id, finding.pattern_id):
+            taken.add(finding.place)
             findings.append(finding)
             causes.append(mention.upheaval)
     cleared = docket.cleared if options.explain else []

@@ -14,12 +14,13 @@ from bot.engine.syntax import DEFINITIONS, Node, Role, title_of
 from bot.engine.terms import Hole, Reference, holes_in, leaves_in
 
 _LARGEST_EDIT = 2_000  # bytes; larger ones do not recur
+_DEEPEST_EDIT = 60
 _BESIDE = (Placement.AFTER, Placement.BEFORE)
 _CARRIED, _ANYTHING = "$", "_"
 
 
 def is_learnable(edit: Edit) -> bool:
-    if edit.moved or edit.size > _LARGEST_EDIT:
+    if edit.moved or edit.size > _LARGEST_EDIT or _is_too_deep(edit):
         return False
     statements = [node for node in (*edit.old, *edit.new) if node.is_statement]
     definitions = [n for n in statements if (n.child("declaration") or n).role in DEFINITIONS]
@@ -27,6 +28,15 @@ def is_learnable(edit: Edit) -> bool:
     return not definitions or (
         bool(edit.old and edit.new) and any(n.role is Role.BLOCK for n in edit.kept)
     )
+
+
+def _is_too_deep(edit: Edit) -> bool:
+    level = [*edit.old, *edit.new] if edit.size > _DEEPEST_EDIT else []
+    for _ in range(_DEEPEST_EDIT):
+        level = [child for node in level if not edit.is_kept(node) for child in node.children]
+        if not level:
+            return False
+    return True
 
 
 def repeated_patterns(edits: Iterable[Edit]) -> list[Pattern]:

@@ -4,3 +4,6 @@ FILE_BYTES = 1_000_000
 CHANGED_FILES = 3_000  # as many as GitHub itself lists
 PATTERNS = 400
 PLACES_PER_PATTERN = 5_000
+
+# A single edit is looked for in this much of the code nearest to it. No review mentions this one.
+BYTES_SEARCHED_FOR_COPIES = 2_000_000

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from bot.engine.project import Project
@@ -83,7 +82,8 @@ def _comments_above(source: Source, offset: int) -> int:
     return start
 
 
-def _spec(lines: Sequence[str]) -> GitIgnoreSpec:
+@lru_cache(maxsize=256)
+def spec_of(lines: tuple[str, ...]) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
     return GitIgnoreSpec.from_lines(lines)
@@ -91,18 +91,10 @@ def _spec(lines: Sequence[str]) -> GitIgnoreSpec:
 
 class PathFilter:
     def __init__(self, project: Project, options: Options) -> None:
-        self._project = project
+        self.project = project
         self._options = options
         self._attributes: dict[str, list[tuple[GitIgnoreSpec, bool]]] = {}
         self._verdicts: dict[str, bool] = {}
-
-    @cached_property
-    def _include(self) -> GitIgnoreSpec:
-        return _spec(self._options.include)
-
-    @cached_property
-    def _exclude(self) -> GitIgnoreSpec:
-        return _spec(self._options.exclude)
 
     def is_reviewed(self, path: str) -> bool:
         if path not in self._verdicts:
@@ -110,16 +102,17 @@ class PathFilter:
         return self._verdicts[path]
 
     def _is_chosen(self, path: str) -> bool:
-        if self._options.include and not self._include.match_file(path):
+        include, exclude = self._options.include, self._options.exclude
+        if include and not spec_of(include).match_file(path):
             return False
-        return not (self._options.exclude and self._exclude.match_file(path))
+        return not (exclude and spec_of(exclude).match_file(path))
 
     def _is_foreign(self, path: str) -> bool:
         if (declared := self._declared_foreign(path)) is not None:
             return declared
         if _NOT_WRITTEN_HERE.search(path):
             return True
-        content = self._project.snapshot.read(path) or b""
+        content = self.project.snapshot.read(path) or b""
         is_minified = len(content) > _MINIFIED_LINE_BYTES * (content.count(b"\n") + 3)
         return is_minified or _GENERATED_NOTICE.search(content, 0, 600) is not None
 
@@ -136,10 +129,10 @@ class PathFilter:
 
     def _rules_in(self, folder: str) -> list[tuple[GitIgnoreSpec, bool]]:
         if folder not in self._attributes:
-            content = self._project.snapshot.read(posixpath.join(folder, ".gitattributes")) or b""
+            content = self.project.snapshot.read(posixpath.join(folder, ".gitattributes")) or b""
             lines = (line.split() for line in content.decode("utf-8-sig", "replace").splitlines())
             self._attributes[folder] = [
-                (_spec(words[:1]), not found[1] and found[2] != "false")
+                (spec_of((words[0],)), not found[1] and found[2] != "false")
                 for words in lines
                 for found in filter(None, map(_ATTRIBUTE.fullmatch, words[1:]))
             ]
@@ -147,7 +140,7 @@ class PathFilter:
 
     def package_of(self, source: Source) -> str:
         """The nearest folder above the file that declares its own dependencies."""
-        folder, is_file = posixpath.dirname(source.path), self._project.snapshot.is_file
+        folder, is_file = posixpath.dirname(source.path), self.project.snapshot.is_file
         while folder and not any(is_file(f"{folder}/{name}") for name in source.language.manifests):
             folder = posixpath.dirname(folder)
         return folder

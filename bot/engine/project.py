@@ -14,6 +14,7 @@ from bot.engine.syntax import Source
 
 # Splitting every file into words costs as much as this many plain searches.
 _SEARCHES_BEFORE_INDEXING = 24
+_BYTES_LIKE_LISTING_A_FILE = 500
 _TO_WORDS = bytes(
     b if chr(b).isascii() and (chr(b).isalnum() or b == 95) else 32 for b in range(256)
 )
@@ -90,6 +91,27 @@ class Project:
                 needle = word.encode()
                 paths = {path for path in paths if needle in self._contents[path]}
         return sorted(path for path in paths if self.language_of(path) is language)
+
+    def paths_near(self, path: str, words: Collection[str]) -> list[str]:
+        """Like `paths_holding`, among so few of the nearest files that any tree is as quick."""
+        folder, language = posixpath.dirname(path), self.language_of(path)
+        if (key := ("nearby", folder, language)) not in self.facts:
+            nearby: dict[str, bytes] = {}
+            room = limits.BYTES_SEARCHED_FOR_COPIES
+            for other in self._outwards_from(folder):
+                if room > 0 and other not in nearby and self.language_of(other) is language:
+                    nearby[other] = self.snapshot.read(other) or b""
+                    room -= len(nearby[other])
+                if (room := room - _BYTES_LIKE_LISTING_A_FILE) <= 0:
+                    break
+            self.facts[key] = nearby
+        needles = [word.encode() for word in words]
+        return [p for p, text in self.facts[key].items() if all(map(text.__contains__, needles))]
+
+    def _outwards_from(self, folder: str) -> Iterator[str]:
+        yield from self.snapshot.paths(folder)
+        if folder:
+            yield from self._outwards_from(posixpath.dirname(folder))
 
     def sources(self, paths: Iterable[str]) -> Iterator[Source]:
         return (source for path in paths if (source := self.source(path)))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 
 from bot.engine import limits
@@ -26,7 +27,8 @@ class PullRequest:
         self.head = head
         self.files = PathFilter(head, options)
         self.limits_hit: list[str] = []
-        self.changes = [c for c in changes if head.language_of(c.new_path or c.old_path or "")]
+        sides = ([self._if_code(each.old_path), self._if_code(each.new_path)] for each in changes)
+        self.changes = [FileChange(*paths) for paths in sides if any(paths)]
         self.added_paths = {c.new_path for c in self.changes if c.new_path and not c.old_path}
         self.diffs: dict[str, FileDiff] = {}  # by the path in the head
         if len(self.changes) > limits.CHANGED_FILES:
@@ -36,6 +38,9 @@ class PullRequest:
                 self._compare(change.old_path, change.new_path)
         mark_moves(self.diffs.values())
 
+    def _if_code(self, path: str | None) -> str | None:
+        return path if path and self.head.language_of(path) else None
+
     def hit_limit(self, what_was_done: str) -> None:
         if what_was_done not in self.limits_hit:
             self.limits_hit.append(what_was_done)
@@ -43,10 +48,18 @@ class PullRequest:
     def _compare(self, old_path: str, new_path: str) -> None:
         old, new = self.base.source(old_path), self.head.source(new_path)
         if old and new and old.language is new.language:
-            try:
+            with self.skipping_if_too_deep(new_path):
                 self.diffs[new_path] = diff_files(old, new)
-            except RecursionError:
-                self.head.skipped[new_path] = "nested too deeply"
+
+    @contextmanager
+    def skipping_if_too_deep(self, path: str = "") -> Iterator[None]:
+        """The engine recurses, so Python's own limit is the limit on nesting."""
+        try:
+            yield
+        except RecursionError:
+            self.hit_limit("code that is nested hundreds of levels deep was skipped")
+            if path:
+                self.head.skipped[path] = "nested too deeply"
 
     @cached_property
     def edits(self) -> list[Edit]:

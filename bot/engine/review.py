@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from bot.engine import limits
+from bot.engine.compiling import compile_record
 from bot.engine.conclusion import conclude
 from bot.engine.definitions import upheavals
 from bot.engine.documents import mentions
 from bot.engine.grouping import repeated_patterns, single_patterns
-from bot.engine.known import compile_record, known_patterns
+from bot.engine.known import known_patterns
 from bot.engine.language import Language
-from bot.engine.leads import broken, copied, repeated
+from bot.engine.leads import broken, copied, repeated, revived
 from bot.engine.patterns import Pattern
 from bot.engine.project import Project
 from bot.engine.pull_request import PullRequest
@@ -29,16 +30,21 @@ def review(
     languages: Sequence[Language],
     known: Iterable[PatternRecord],
     options: Options,
+    target: Snapshot | None = None,
 ) -> Review:
-    """`known` is read only if the pull request edits code."""
+    """`target` is the branch that the pull request will join, if that has moved on from `base`."""
     languages = _chosen(languages, options)
-    known = (record for record in known if record.id not in options.ignored)
     pull = PullRequest(Project(base, languages), Project(head, languages), changes, options)
-    patterns = _patterns(pull, known)
+    records = [each for each in known if each.id not in options.ignored] if pull.changes else []
+    patterns = _patterns(pull, records)
     changed, docket = upheavals(pull), Docket()
-    broken.follow(patterns, changed, pull, docket)
+    joined = Project(target, languages) if target else pull.base
+    with pull.skipping_if_too_deep():
+        broken.follow(patterns, changed, pull, docket)
     repeated.follow(patterns, changed, pull, docket)
-    copied.follow(patterns, pull, docket)
+    with pull.skipping_if_too_deep():
+        copied.follow(patterns, pull, docket)
+        revived.follow(records, pull, PullRequest(joined, joined, (), options), docket)
     return conclude(docket, mentions(changed, pull), patterns, pull, options)
 
 

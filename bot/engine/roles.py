@@ -34,6 +34,16 @@ def other_role(
     return None
 
 
+def belongs_to_a_library(place: Context, examples: Sequence[Context]) -> bool:
+    """As `warnings.warn` does, where the examples were about some logger's `warn`."""
+
+    def is_library(receiver: Node | None) -> bool:
+        symbol = names.symbol_of(receiver) if receiver and receiver.role is Role.NAME else None
+        return symbol is not None and len(symbol) == 1 and not symbol[0].startswith(".")
+
+    return is_library(place.receiver) and not any(is_library(each.receiver) for each in examples)
+
+
 def changes_arguments(place: Context) -> bool:
     """Whether the pattern adds, drops, renames or reorders a call's arguments."""
     pattern, holder = place.pattern, place.holder

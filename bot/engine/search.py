@@ -9,6 +9,7 @@ from bot.engine import names
 from bot.engine.context import Context, shared
 from bot.engine.matching import Match, Matcher
 from bot.engine.names import is_distinctive
+from bot.engine.paths import PathFilter, spec_of
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.syntax import DEFINITIONS, Node, Role, Source, words_in
 from bot.engine.terms import Reference, Tree, leaves_in, words_of
@@ -64,6 +65,18 @@ def _is_idiom(pattern: Pattern) -> bool:
     """Made of keywords alone, but in a shape that is rare."""
     is_definition = any(term.node.role in DEFINITIONS for term in pattern.before)
     return not is_definition and len(leaves_in(pattern.before)) > 1
+
+
+def paths_for(pattern: Pattern, paths: Iterable[str], files: PathFilter) -> list[str]:
+    """Those of the paths where the pattern applies."""
+    globs = pattern.known.paths if pattern.known else ()
+    return [
+        path
+        for path in sorted(paths)
+        if files.project.language_of(path) is pattern.language
+        and (not globs or spec_of(globs).match_file(path))
+        and files.is_reviewed(path)
+    ]
 
 
 def matches_in(

@@ -10,7 +10,8 @@ from typing import Protocol
 class Snapshot(Protocol):
     """The regular files of one tree. Links and submodules are not in it."""
 
-    def paths(self) -> Iterable[str]: ...
+    def paths(self, under: str = "") -> Iterable[str]:
+        """Those nearest to the folder come first. Some may turn out not to be regular files."""
 
     def is_file(self, path: str) -> bool: ...
 

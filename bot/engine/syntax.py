@@ -13,6 +13,8 @@ from enum import IntEnum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from bot.engine.parsing import parsed
+
 if TYPE_CHECKING:
     import tree_sitter
 
@@ -235,7 +237,7 @@ class Source:
         self.language = language
         self.project = project
         self.facts: dict[Any, Any] = {}  # what has been worked out about this file
-        self.root = Node(language.parse(path, text), "file", Role.BLOCK, self)
+        self.root = Node(parsed(language, path, text), "file", Role.BLOCK, self)
 
     @cached_property
     def _line_starts(self) -> list[int]:

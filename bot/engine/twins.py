@@ -19,6 +19,7 @@ NEAR_COPY = 0.8  # the share of leaves that two functions have in common, in ord
 _FEWEST_LEAVES = 24  # shorter functions are alike by chance
 _MOST_BYTES = 8_000
 _MOST_FILES = 30
+_SHARE_OF_WORDS = 0.7
 
 
 def _leaves(function: Node) -> list[Node]:
@@ -88,6 +89,10 @@ def twin_matches(pattern: Pattern, pull: PullRequest) -> Iterator[Match]:
                 break
 
 
+def _has_most_of(words: list[bytes], content: bytes) -> bool:
+    return sum(word in content for word in words) >= _SHARE_OF_WORDS * len(words)
+
+
 def _functions_like(function: Node, edit: Edit, pull: PullRequest) -> Iterator[Node]:
     """Found by the words nearest to the edit that are not the function's own variables."""
     distance: dict[str, int] = {}
@@ -103,15 +108,19 @@ def _functions_like(function: Node, edit: Edit, pull: PullRequest) -> Iterator[N
     nearest = sorted(sorted(distance, key=lambda word: distance[word])[:4], key=len, reverse=True)
     if not nearest:
         return
-    paths = pull.head.paths_holding(nearest, function.source.language)
+    home = edit.result.source.path
+    paths = pull.head.paths_near(home, nearest)
     if len(paths) > _MOST_FILES:
-        paths = pull.head.paths_holding(list(distance)[:40], function.source.language)[:_MOST_FILES]
+        paths = pull.head.paths_near(home, list(distance)[:40])[:_MOST_FILES]
     edited = {
         new
         for diff in pull.diffs.values()
         for old, new in diff.counterparts.items()
         if old is function
     }
+    # Parsing is the dear part, and a file with a near copy has most of the function's words.
+    words = [word.encode() for word in distance]
+    paths = [path for path in paths if _has_most_of(words, pull.head.snapshot.read(path) or b"")]
     for source in pull.head.sources(filter(pull.files.is_reviewed, paths)):
         around = (leaf.enclosing_function for leaf in source.identifiers(nearest[0]))
         for other in dict.fromkeys(around):

@@ -30,6 +30,8 @@ def veto(
     pattern, match = place.pattern, place.match
     if not pattern.known and (role := roles.other_role(place, examples, is_broken=is_broken)):
         return role
+    if roles.belongs_to_a_library(place, examples):
+        return "it is a member of a library's module"
     if is_marked_ignored(place.first):
         return MARKED
     if _is_a_result(place, pull) or _has_new_form(place, pull):

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import pygit2
-from pygit2.enums import DeltaStatus, DiffFind, DiffOption
+from pygit2.enums import DeltaStatus, DiffFind
 
 from bot.engine.snapshot import FileChange, Snapshot
 from bot.errors import UserError
+from bot.git.objects import Objects
 from bot.git.snapshots import TreeSnapshot, WorkingSnapshot
 
 _OBJECT_CACHE_BYTES = 32 * 1024 * 1024  # libgit2's default would fill half of a small dyno
@@ -68,22 +70,43 @@ def merge_base(
 
 
 def compare_commits(
-    repository: pygit2.Repository, base: pygit2.Commit, head: pygit2.Commit
+    repository: pygit2.Repository,
+    base: pygit2.Commit,
+    head: pygit2.Commit,
+    objects: Objects | None = None,
 ) -> Comparison:
-    changes = _changes(base.tree.diff_to_tree(head.tree))
-    before, after = TreeSnapshot(repository, base.tree), TreeSnapshot(repository, head.tree)
+    objects = objects or Objects(repository)
+    changes = sorted(_differences(objects, base.tree_id, head.tree_id, ""), key=_path_of)
+    if any(not each.old_path for each in changes) and any(not each.new_path for each in changes):
+        changes = _with_renames(base.tree.diff_to_tree(head.tree))
+    before, after = (TreeSnapshot(repository, each.tree, objects) for each in (base, head))
     return Comparison(before, after, changes)
 
 
+def _path_of(change: FileChange) -> str:
+    return change.new_path or change.old_path or ""
+
+
+def _differences(
+    objects: Objects, old: pygit2.Oid | None, new: pygit2.Oid | None, prefix: str
+) -> Iterator[FileChange]:
+    """Unlike libgit2's own diff, this does not open the folders that are the same."""
+    before, after = objects.listing(old), objects.listing(new)
+    for name in {name for name, _ in before.files.items() ^ after.files.items()}:
+        yield FileChange(*(prefix + name if name in s.files else None for s in (before, after)))
+    for name in {name for name, _ in before.folders.items() ^ after.folders.items()}:
+        inner = before.folders.get(name), after.folders.get(name)
+        yield from _differences(objects, *inner, f"{prefix}{name}/")
+
+
 def compare_working_tree(repository: pygit2.Repository, base: pygit2.Commit) -> Comparison:
+    on_disk = WorkingSnapshot(repository)
     diff = base.tree.diff_to_index(repository.index)
-    untracked = DiffOption.INCLUDE_UNTRACKED | DiffOption.RECURSE_UNTRACKED_DIRS
-    diff.merge(repository.index.diff_to_workdir(untracked))
-    before = TreeSnapshot(repository, base.tree)
-    return Comparison(before, WorkingSnapshot(repository), _changes(diff))
+    diff.merge(on_disk.unstaged)
+    return Comparison(TreeSnapshot(repository, base.tree), on_disk, _with_renames(diff))
 
 
-def _changes(diff: pygit2.Diff) -> list[FileChange]:
+def _with_renames(diff: pygit2.Diff) -> list[FileChange]:
     diff.find_similar(DiffFind.FIND_RENAMES | DiffFind.FIND_FOR_UNTRACKED)
     return [
         FileChange(

@@ -3,89 +3,96 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
-from functools import cached_property
+import posixpath
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
 from pathlib import Path
 
 import pygit2
-from pygit2.enums import FileMode, FileStatus
+from pygit2.enums import DeltaStatus, DiffOption
 
-_REGULAR = (FileMode.BLOB, FileMode.BLOB_EXECUTABLE)
+from bot.git.objects import Listing, Objects
 
 
 class TreeSnapshot:
     """Reads only the folders that are asked about, so a small review stays small."""
 
-    def __init__(self, repository: pygit2.Repository, tree: pygit2.Tree) -> None:
-        self._repository = repository
-        self._listings: dict[str, tuple[dict[str, pygit2.Oid], dict[str, pygit2.Oid]]] = {}
-        self._root = tree.id
+    def __init__(
+        self, repository: pygit2.Repository, tree: pygit2.Tree, objects: Objects | None = None
+    ) -> None:
+        self._objects = objects or Objects(repository)
+        self._listings = {"": self._objects.listing(tree.id)}
 
-    def _listing(self, folder: str) -> tuple[dict[str, pygit2.Oid], dict[str, pygit2.Oid]]:
-        """The files and the folders in a folder."""
+    def _listing(self, folder: str) -> Listing:
         if folder not in self._listings:
             parent, _, name = folder.rpartition("/")
-            tree_id = self._listing(parent)[1].get(name) if folder else self._root
-            files, folders = {}, {}
-            for entry in self._repository[tree_id].peel(pygit2.Tree) if tree_id else ():
-                name = os.fsdecode(entry.raw_name or b"")
-                if entry.filemode in _REGULAR:
-                    files[name] = entry.id
-                elif entry.filemode == FileMode.TREE:
-                    folders[name] = entry.id
-            self._listings[folder] = files, folders
+            self._listings[folder] = self._objects.listing(self._listing(parent).folders.get(name))
         return self._listings[folder]
 
-    @cached_property
-    def _paths(self) -> list[str]:
-        paths, pending = [], [""]
-        while pending:
-            folder = pending.pop()
+    def paths(self, under: str = "") -> Iterator[str]:
+        pending = [under]
+        for folder in pending:
             prefix = f"{folder}/" if folder else ""
             files, folders = self._listing(folder)
-            paths += [prefix + name for name in files]
+            yield from [prefix + name for name in files]
             pending += [prefix + name for name in folders]
-        return paths
-
-    def paths(self) -> Iterable[str]:
-        return self._paths
 
     def blob_id(self, path: str) -> pygit2.Oid | None:
         folder, _, name = path.rpartition("/")
-        return self._listing(folder)[0].get(name)
+        return self._listing(folder).files.get(name)
 
     def is_file(self, path: str) -> bool:
         return self.blob_id(path) is not None
 
     def is_folder(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
-        return name in self._listing(folder)[1]
+        return name in self._listing(folder).folders
 
     def read(self, path: str) -> bytes | None:
         blob_id = self.blob_id(path)
-        return None if blob_id is None else self._repository[blob_id].read_raw()
+        return None if blob_id is None else self._objects.content(blob_id)
 
 
 class WorkingSnapshot:
     """Tracked files, and untracked ones that are not ignored, as they are on disk."""
 
     def __init__(self, repository: pygit2.Repository) -> None:
-        self._top = Path(repository.workdir).resolve()
-        status = repository.status(untracked_files="all")
-        untracked = {path for path, flags in status.items() if flags & FileStatus.WT_NEW}
-        self._listed = {entry.path for entry in repository.index} | untracked
-        self._folders = {str(folder) for path in self._listed for folder in Path(path).parents}
+        self._top = str(Path(repository.workdir).resolve())
+        untracked = DiffOption.INCLUDE_UNTRACKED | DiffOption.RECURSE_UNTRACKED_DIRS
+        self.unstaged = repository.index.diff_to_workdir(untracked)
+        new = (d.new_file.path for d in self.unstaged.deltas if d.status == DeltaStatus.UNTRACKED)
+        self._listed = {*(entry.path for entry in repository.index), *new}
+        self._is_own_folder = cache(lambda folder: os.path.realpath(folder) == folder)
 
-    def paths(self) -> Iterable[str]:
-        return (path for path in self._listed if self.is_file(path))
+    @cached_property
+    def _folders(self) -> set[str]:
+        found = {""}
+        for folder in {path.rpartition("/")[0] for path in self._listed}:
+            while folder not in found:
+                found.add(folder)
+                folder = posixpath.dirname(folder)
+        return found
+
+    def paths(self, under: str = "") -> Iterable[str]:
+        prefix = f"{under}/" if under else ""
+        inside = (path for path in self._listed if path.startswith(prefix))
+        return sorted(inside, key=lambda path: (path.count("/"), path))
 
     def is_file(self, path: str) -> bool:
-        file = os.path.join(self._top, path)
+        file = f"{self._top}/{path}"
         # A link anywhere on the way could lead out of the tree.
-        return path in self._listed and os.path.isfile(file) and os.path.realpath(file) == file
+        return (
+            path in self._listed
+            and self._is_own_folder(file.rpartition("/")[0])
+            and not os.path.islink(file)
+            and os.path.isfile(file)
+        )
 
     def is_folder(self, path: str) -> bool:
         return path in self._folders
 
     def read(self, path: str) -> bytes | None:
-        return (self._top / path).read_bytes() if self.is_file(path) else None
+        if not self.is_file(path):
+            return None
+        with open(f"{self._top}/{path}", "rb", buffering=0) as file:
+            return file.read()

@@ -12,7 +12,7 @@ from bot.engine.judge import ENOUGH, Verdict, weigh
 from bot.engine.matching import Match
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.pull_request import PullRequest
-from bot.engine.search import Clues, clues_for, matches_in
+from bot.engine.search import Clues, clues_for, matches_in, paths_for
 from bot.engine.suspects import Docket, Suspect
 from bot.engine.syntax import Node
 from bot.engine.traits import Traits
@@ -34,7 +34,8 @@ def follow(
     clues = [clues_for(each.pattern, each.examples) for each in followed]
     pull.head.expect_searches(words[0] for c in clues if c.is_telling for words in c.choices)
     for traits, clue in zip(followed, clues, strict=True):
-        _judge(traits, _matches(traits, clue), docket)
+        with pull.skipping_if_too_deep():
+            _judge(traits, _matches(traits, clue), docket)
 
 
 def _is_lost_definition(upheaval: Upheaval) -> bool:
@@ -63,12 +64,13 @@ def _matches(traits: Traits, clues: Clues) -> Iterable[Match]:
     for words in clues.choices:
         is_everywhere = clues.is_telling or pattern.known
         paths = pull.head.paths_holding(words, pattern.language) if is_everywhere else traits.paths
-        for source in pull.head.sources(filter(pull.files.is_reviewed, sorted(paths))):
+        for source in pull.head.sources(paths_for(pattern, paths, pull.files)):
             if len(found) >= limits.PLACES_PER_PATTERN:
                 pull.hit_limit(f"only {limits.PLACES_PER_PATTERN:,} places of a change were judged")
                 break
-            for match in matches_in(source, pattern, words[0], matcher, in_match=clues.in_match):
-                found.setdefault(match.nodes, match)
+            with pull.skipping_if_too_deep(source.path):
+                for each in matches_in(source, pattern, words[0], matcher, in_match=clues.in_match):
+                    found.setdefault(each.nodes, each)
     return found.values()
 
 

@@ -170,7 +170,7 @@ def _holds_modules(folder: str, project: Project) -> bool:
     if not project.snapshot.is_folder(folder):
         return False
     if (key := ("holds modules", folder)) not in project.facts:
-        modules = (path for path in project.snapshot.paths() if path.endswith(".py"))
+        modules = (path for path in project.snapshot.paths(folder) if path.endswith(".py"))
         project.facts[key] = any(posixpath.dirname(path) == folder for path in modules)
     return bool(project.facts[key])
 
