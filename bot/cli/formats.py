@@ -34,6 +34,7 @@ def json_document(review: Review) -> dict[str, object]:
                 "after": change.after,
                 "template": dict(zip(("before", "after"), change.template, strict=True)),
                 "evidence": change.evidence,
+                "message": change.record.reason if change.record else "",
                 "examples": [asdict(place) for place in change.examples],
             }
             for change in review.changes
@@ -47,6 +48,7 @@ def json_document(review: Review) -> dict[str, object]:
                 "reason": finding.reason,
                 "code": finding.code,
                 "fixed_code": finding.fixed_code,
+                "unit": asdict(finding.unit) if finding.unit else None,
             }
             for finding in review.findings
         ],
@@ -62,6 +64,12 @@ def json_document(review: Review) -> dict[str, object]:
             for each in review.dropped
         ],
     }
+
+
+def _write_sarif(review: Review, repository: pygit2.Repository) -> None:
+    from bot.cli.sarif import sarif_document
+
+    print(json.dumps(sarif_document(review), indent=2))
 
 
 def _write_markdown(review: Review, repository: pygit2.Repository) -> None:
@@ -80,4 +88,5 @@ WRITERS: dict[str, Callable[[Review, pygit2.Repository], None]] = {
     "json": _write_json,
     "markdown": _write_markdown,
     "diff": _write_diff,
+    "sarif": _write_sarif,
 }

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
 
 from rich.console import Console
 from rich.text import Text
 
-from bot.engine.results import Change, Place, Review
-
-_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]")
+from bot.cli.text import capitalised, counted, printable
+from bot.engine.results import Change, Finding, Place, Review
+from bot.engine.units import is_risky
 
 
 def _line(*parts: tuple[str, str]) -> Text:
-    """Repository text must not be able to move the cursor or start a line of its own."""
-    return Text.assemble(*((_CONTROL.sub("\ufffd", text), style) for text, style in parts))
+    return Text.assemble(*((printable(text), style) for text, style in parts))
 
 
 def print_heading(text: str) -> None:
@@ -38,13 +36,15 @@ def _change(change: Change, review: Review, workdir: str | None) -> list[Text]:
     findings = review.findings_of(change)
     lines = [
         _line(
-            (f"{change.evidence.capitalize()}; {_count(len(findings), 'place')} left", "bold"),
+            (f"{capitalised(change.evidence)}; {counted(len(findings), 'place')} left", "bold"),
             (f"  {change.id}", "dim"),
         )
     ]
+    if change.record:
+        lines += _code("  ", change.record.reason, "italic")
     lines += [*_code("  - ", change.before, "red"), *_code("  + ", change.after, "green"), Text()]
     for finding in findings:
-        lines.append(_place(finding.place, finding.reason, workdir))
+        lines.append(_place(finding.place, finding.reason, workdir) + _risk(finding))
         indent = len(finding.code) - len(finding.code.lstrip())
         if finding.fixed_code is None:
             lines += _code("      ", finding.code, "", indent)
@@ -75,17 +75,22 @@ def _place(place: Place, reason: str, workdir: str | None) -> Text:
     return _line((f"  {path}:{place.start_line}", "cyan"), (unit, ""), (f"  ({reason})", "dim"))
 
 
+def _risk(finding: Finding) -> Text:
+    unit = finding.unit
+    if unit is None or not is_risky(unit):
+        return Text()
+    return Text(f"  McCabe {unit.mccabe}, {counted(unit.lines_of_code, 'line')}", "yellow")
+
+
 def _is_inside(workdir: str) -> bool:
     return os.path.join(os.getcwd(), "").startswith(workdir)
 
 
 def _summary(review: Review) -> str:
-    skipped = f" {_count(len(review.skipped), 'file')} could not be read." if review.skipped else ""
+    skipped = (
+        f" {counted(len(review.skipped), 'file')} could not be read." if review.skipped else ""
+    )
     if not review.findings:
         return f"Nothing was missed.{skipped}"
     fixes = sum(finding.fixed_code is not None for finding in review.findings)
-    return f"{_count(len(review.findings), 'place')} missed, {fixes} with a fix.{skipped}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    return f"{counted(len(review.findings), 'place')} missed, {fixes} with a fix.{skipped}"

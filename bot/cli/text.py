@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import TextIO
 
 # Control characters, halves of characters, and the marks that reverse the direction of a line.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
@@ -15,3 +16,12 @@ def printable(line: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def capitalised(clause: str) -> str:
+    """Unlike `str.capitalize`, this leaves the paths and names in it as they are."""
+    return clause[:1].upper() + clause[1:]
+
+
+def print_lines(text: str, file: TextIO | None = None) -> None:
+    print("\n".join(map(printable, text.split("\n"))), file=file)

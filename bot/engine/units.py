@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import tree_sitter
 
 _NAMELESS = "(anonymous)"
+_HIGHEST_SAFE_MCCABE = 10  # the limit that McCabe himself proposed
 _Span = tuple[int, int]
 
 
@@ -42,6 +43,10 @@ def unit_around(node: Node) -> Unit | None:
         facts[key] = _unit(function, decisions, not_code)
     unit: Unit = facts[key]
     return unit
+
+
+def is_risky(unit: Unit) -> bool:
+    return unit.mccabe > _HIGHEST_SAFE_MCCABE
 
 
 def _is_unit(node: Node) -> bool:

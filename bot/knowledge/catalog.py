@@ -7,12 +7,15 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.knowledge.file_format import read_file
 from bot.knowledge.pattern_files import PatternFiles
 from bot.knowledge.usual_imports import UsualImports
 from rules_store.catalog import INDEX, INDEXED_FIELDS, ORIGIN
+from rules_store.merging import merged
+from rules_store.record import PatternRecord
 
 
 def catalog_files() -> PatternFiles:
@@ -24,6 +27,18 @@ def catalog_files() -> PatternFiles:
         for entry in found.entries
     ]
     return found
+
+
+def with_examples(records: Sequence[PatternRecord]) -> list[PatternRecord]:
+    """Gives those that come from the index their examples back."""
+    has_shipped = any(record.origin == ORIGIN for record in records)
+    shipped = {each.id: each for each in catalog_files().records} if has_shipped else {}
+    return [
+        merged(record, shipped[record.id])
+        if record.origin == ORIGIN and record.id in shipped
+        else record
+        for record in records
+    ]
 
 
 def index_text(catalog: PatternFiles) -> str:

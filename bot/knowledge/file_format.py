@@ -6,15 +6,16 @@ import re
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from functools import cache
+from pathlib import PurePath
 from typing import Any
 
 import yaml
 
-from bot.engine.known import BadTemplateError
+from bot.engine.compiling import HOLE, BadTemplateError, words_needed
 from bot.knowledge import templates
-from bot.knowledge.examples import counter_example_failures
-from bot.knowledge.pattern_files import MOST_PATTERNS, Entry, Mistake, PatternFiles
-from bot.knowledge.snippets import language_named, parsed
+from bot.knowledge.examples import counter_example_failures, language_of
+from bot.knowledge.pattern_files import MOST_PATTERNS, WRITTEN_IN, Entry, Mistake, PatternFiles
+from bot.knowledge.snippets import language_named, parsed, project_of
 from bot.knowledge.usual_imports import UsualImports
 from bot.knowledge.yaml_nodes import (
     YamlMistake,
@@ -121,8 +122,7 @@ def _draft(node: yaml.Node, given: _Nodes, path: str) -> PatternRecord:
         hint = '; `after: ""` deletes the code' if "before" in given else ", or `examples`"
         raise mistake_at(node, f"a pattern needs both `before` and `after`{hint}")
     imports = "\n".join(map(_code, _items(given.get("imports"))))
-    source = parsed(imports, language)
-    if source is None or not all(map(language.is_import, source.root.children)):
+    if parsed(imports, language) is None:
         raise mistake_at(given["imports"], f"imports must be {language.name} import statements")
     return PatternRecord(
         id=text_of(given["id"]) if "id" in given else "",
@@ -132,8 +132,10 @@ def _draft(node: yaml.Node, given: _Nodes, path: str) -> PatternRecord:
         imports=imports,
         paths=tuple(map(_glob, _items(given.get("paths")))),
         reason=text_of(given["message"]).strip() if "message" in given else "",
-        origin=f"written in {path}",
-        examples=tuple(map(_example, _few(given.get("examples")))),
+        origin=f"{WRITTEN_IN} {PurePath(path).name}",
+        examples=tuple(
+            map(_example, (_items if "history" in given else _few)(given.get("examples")))
+        ),
         counter_examples=tuple(map(_whole_code, _few(given.get("counter_examples")))),
         is_remembered=True,
     )
@@ -179,14 +181,14 @@ def _glob(node: yaml.Node) -> str:
 def _completed(draft: PatternRecord, given: _Nodes, usual: UsualImports) -> PatternRecord:
     if "history" in given:
         restored = _restored(draft, given["history"])
-        needed = templates.checked(restored).words
+        needed = words_needed(restored, language_of(restored), project_of({}))
         return replace(restored, words=restored.words or needed)
     if "before" not in given:
         if record := templates.from_examples(draft, usual):
             return record
         raise BadTemplateError("no one pattern makes these examples: write `before` and `after`")
     is_name = re.fullmatch(r"[\w.]+", draft.before)
-    if not (is_name or templates.HOLE.search(draft.before + draft.after) or _is_exact(given)):
+    if not (is_name or HOLE.search(draft.before + draft.after) or _is_exact(given)):
         shown = replace(draft, examples=(Example(draft.before, draft.after), *draft.examples))
         if record := templates.from_examples(shown, usual):
             return record

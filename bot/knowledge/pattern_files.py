@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.engine.snapshot import Snapshot
 from rules_store.record import PatternRecord
@@ -10,6 +10,7 @@ from rules_store.record import PatternRecord
 FOLDER = ".github/superpatterns"
 SUFFIXES = (".yml", ".yaml")
 MOST_PATTERNS = 500
+WRITTEN_IN = "written in"
 _MOST_FILES = 500
 _MOST_BYTES = 1_000_000  # of all the files together
 
@@ -66,9 +67,7 @@ def pattern_files_in(snapshot: Snapshot) -> PatternFiles:
     from bot.languages import all_languages
 
     usual, room = UsualImports(Project(snapshot, all_languages())), _MOST_BYTES
-    paths = sorted(
-        p for p in snapshot.paths() if p.startswith(f"{FOLDER}/") and p.endswith(SUFFIXES)
-    )
+    paths = sorted(path for path in snapshot.paths(FOLDER) if path.endswith(SUFFIXES))
     for path in paths[:_MOST_FILES]:
         content = snapshot.read(path) or b""
         if len(content) > room:
@@ -80,4 +79,11 @@ def pattern_files_in(snapshot: Snapshot) -> PatternFiles:
         found.add(read_file(path, content, usual, max(allowed, 0)))
     for path in paths[_MOST_FILES:][:1]:
         found.mistakes.append(Mistake(path, 1, f"only the first {_MOST_FILES} files are read"))
+    found.entries = [replace(each, record=_adopted(each)) for each in found.entries]
     return found
+
+
+def _adopted(entry: Entry) -> PatternRecord:
+    """To commit an export is to ask for its patterns, whatever history it tells of."""
+    origin = f"{WRITTEN_IN} {entry.path}"
+    return replace(entry.record, origin=origin, is_remembered=True, landings=(), reversals=())

@@ -18,14 +18,14 @@ _OTHER_NAMES = {"typescript": "javascript", "js": "javascript", "ts": "javascrip
 class MemorySnapshot:
     files: Mapping[str, bytes]
 
-    def paths(self) -> Iterable[str]:
-        return self.files
+    def paths(self, under: str = "") -> Iterable[str]:
+        return [path for path in self.files if not under or path.startswith(f"{under}/")]
 
     def is_file(self, path: str) -> bool:
         return path in self.files
 
     def is_folder(self, path: str) -> bool:
-        return any(each.startswith(f"{path}/") for each in self.files)
+        return bool(path and self.paths(path))
 
     def read(self, path: str) -> bytes | None:
         return self.files.get(path)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from string import ascii_uppercase
 
-from bot.engine.known import BadTemplateError, words_needed
+from bot.engine.compiling import HOLE, BadTemplateError, words_needed
 from bot.engine.language import Language
 from bot.engine.splices import Splice
 from bot.engine.syntax import Node, Role, Source
@@ -22,10 +22,9 @@ from bot.knowledge.snippets import (
     with_imports,
     without_imports,
 )
-from bot.knowledge.usual_imports import UsualImports
+from bot.knowledge.usual_imports import UsualImports, must_exist
 from rules_store.record import Example, PatternRecord
 
-HOLE = re.compile(r"(\$\$\$|\$)([A-Z][A-Z0-9_]*)")
 _FILLING = "filled_"
 _MOST_LISTS = 4  # each `$$$` hole multiplies the ways in which a list can be split
 
@@ -49,7 +48,15 @@ def checked(record: PatternRecord) -> PatternRecord:
         raise BadTemplateError(f"`before` has more than {_MOST_LISTS} $$$ holes")
     if record.before.split() == record.after.split():
         raise BadTemplateError("`before` and `after` are the same")
-    return replace(record, words=words_needed(record, language_of(record), project_of({})))
+    language = language_of(record)
+    words = words_needed(record, language, project_of({}))
+    for name in sorted(global_names(record) - set(words)):
+        if declaration := must_exist(name, language):
+            raise BadTemplateError(
+                f"`after` uses {name}, which is not imported: add its import to `imports`, "
+                f"or `{declaration}` if it is a variable of each place"
+            )
+    return replace(record, words=words)
 
 
 def from_templates(draft: PatternRecord, usual: UsualImports) -> PatternRecord:
@@ -92,8 +99,9 @@ def from_examples(draft: PatternRecord, usual: UsualImports) -> PatternRecord | 
             words=found.words,
             non_data_size=found.non_data_size,
         )
-        if not any(counter_example_failures(record)):
-            return record
+        with suppress(BadTemplateError):
+            if not any(counter_example_failures(checked(record))):
+                return record
     for pair in pairs:
         with suppress(BadTemplateError):
             record = _with_holes_for_variables(draft, *pair)

@@ -41,6 +41,14 @@ _CUSTOMS = {
     "javascript": {name: f"const {name} = require('{name}');" for name in _NODE.split()},
 }
 
+# Only for languages in which a name that the file does not bind is surely an error.
+_DECLARATIONS = {"python": "{} = ..."}
+
+
+def must_exist(name: str, language: Language) -> str:
+    """Among a pattern's imports, this confines it to the places that already have the name."""
+    return _DECLARATIONS.get(language.name, "").format(name)
+
 
 class UsualImports:
     """The repository's own habit comes first, then the language's custom."""

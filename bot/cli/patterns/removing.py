@@ -1,0 +1,35 @@
+"""`superpattern patterns remove`."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from fnmatch import fnmatchcase
+
+import pygit2
+
+from bot.cli.known import Known
+from bot.cli.text import counted
+from bot.errors import UserError
+from rules_store.catalog import ORIGIN
+
+
+def run(arguments: Namespace, repository: pygit2.Repository) -> int:
+    """Removes nothing unless every name is that of a stored pattern."""
+    known = Known(repository)
+    stored = [record.id for record in known.store.all()]
+    ids: dict[str, None] = {}
+    for name in arguments.patterns:
+        matching = [id for id in stored if fnmatchcase(id, name)]
+        if not matching:
+            other = known.chosen([name], catalog=False)[0]
+            if other.origin == ORIGIN:
+                raise UserError(
+                    f"{other.id} is in the catalog: list it under `disable` in "
+                    ".github/superpattern.yml"
+                )
+            raise UserError(f"{other.id} is {other.origin}: delete it there")
+        ids |= dict.fromkeys(matching)
+    for id in ids:
+        known.store.remove(id)
+    print(f"Removed {counted(len(ids), 'pattern')}.")
+    return 0

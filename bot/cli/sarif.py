@@ -1,0 +1,91 @@
+"""A review as a SARIF 2.1.0 log, which code scanning services and editors read."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import asdict
+from urllib.parse import quote
+
+from bot.cli.text import capitalised
+from bot.engine.results import Change, Finding, Review
+
+_SCHEMA = (
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+)
+_Json = dict[str, object]
+
+
+def sarif_document(review: Review) -> _Json:
+    reported = {finding.pattern_id for finding in review.findings}
+    changes = {change.id: change for change in review.changes if change.id in reported}
+    notes = [f"Skipped {path}: {cause}." for path, cause in review.skipped]
+    notes += [f"This review is partial: {limit}." for limit in review.limits_hit]
+    invocation = {
+        "executionSuccessful": True,
+        "toolExecutionNotifications": [{"level": "warning", "message": _message(n)} for n in notes],
+    }
+    run = {
+        "tool": {"driver": {"name": "Superpattern", "rules": list(map(_rule, changes.values()))}},
+        "invocations": [invocation],
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(finding, changes[finding.pattern_id]) for finding in review.findings],
+    }
+    return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _message(text: str) -> _Json:
+    """In a message, braces are placeholders and `[text](target)` is a link."""
+    plain = text.replace("{", "{{").replace("}", "}}")
+    return {"text": re.sub(r"\[([^\[\]]*)\]\(", r"\\[\1\\](", plain)}
+
+
+def _summary(change: Change) -> str:
+    before, after = (" ".join(side.split())[:200] for side in (change.before, change.after))
+    if before and after:
+        return f"Change {before} to {after}"
+    return f"Remove {before}" if before else f"Add {after}"
+
+
+def _rule(change: Change) -> _Json:
+    reason = change.record.reason if change.record else ""
+    description = _message(reason or f"{capitalised(change.evidence)}.")
+    return {
+        "id": change.id,
+        "shortDescription": _message(_summary(change)),
+        "fullDescription": description,
+        "help": description,
+        "defaultConfiguration": {"level": "warning"},
+    }
+
+
+def _result(finding: Finding, change: Change) -> _Json:
+    place = finding.place
+    file = {"uri": quote(os.fsencode(place.path)), "uriBaseId": "%SRCROOT%"}
+    lines = {"startLine": place.start_line, "endLine": place.end_line}
+    region = {**lines, "snippet": {"text": finding.code}}
+    location: _Json = {"physicalLocation": {"artifactLocation": file, "region": region}}
+    if place.unit:
+        kind = "function" if place.function else "type"
+        location["logicalLocations"] = [{"fullyQualifiedName": place.unit, "kind": kind}]
+    result: _Json = {
+        "ruleId": change.id,
+        "level": "warning",
+        "message": _message(f"{_summary(change)} ({change.evidence}): {finding.reason}."),
+        "locations": [location],
+        "partialFingerprints": {"superpatternFinding/v1": finding.id},
+    }
+    if finding.unit:
+        result["properties"] = {"unit": asdict(finding.unit)}
+    # A fix that also needs an import, or another fix, would break the file if applied alone.
+    if finding.fixed_code is not None and finding.fix_stands_alone:
+        with_line_end = {**lines, "endLine": place.end_line + 1, "endColumn": 1}
+        replacement = {
+            "deletedRegion": lines if finding.fixed_code else with_line_end,
+            "insertedContent": {"text": finding.fixed_code},
+        }
+        changed = {"artifactLocation": file, "replacements": [replacement]}
+        result["fixes"] = [
+            {"description": _message(_summary(change)), "artifactChanges": [changed]}
+        ]
+    return result

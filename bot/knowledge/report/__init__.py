@@ -1,0 +1,1 @@
+"""The known patterns as a static HTML site."""
