@@ -90,6 +90,8 @@ def merged(stored: PatternRecord, other: PatternRecord) -> PatternRecord:
         stated_frequency=0 if is_outgrown else stated,
         examples=tuple(dict.fromkeys([*stored.examples, *other.examples])),
         counter_examples=tuple(dict.fromkeys([*stored.counter_examples, *other.counter_examples])),
+        positions=tuple(sorted({*stored.positions, *other.positions})),
+        callees=tuple(sorted({*stored.callees, *other.callees})),
         landings=landings,
         reversals=in_order([*stored.reversals, *other.reversals]),
         is_also_given=bool(landings) and (_is_given(stored) or _is_given(other)),

@@ -75,6 +75,8 @@ class PatternRecord:
     # Its templates may be fragments, or name locals, or be everyday code. They mean something
     # only beside an edit that is like them, so it is never listed, exported or scanned for.
     needs_context: bool = False
+    positions: tuple[str, ...] = ()  # of such a record: what its instances were there for
+    callees: tuple[str, ...] = ()  # and the names of the calls that they were arguments of
     is_also_given: bool = False  # besides its landings, it was imported or written by hand
     is_remembered: bool = False  # a maintainer asked that the old form stay away
 
@@ -108,11 +110,10 @@ class PatternRecord:
                 f"pattern {fields.get('id')} has format {version}, and this release reads up to "
                 f"{FORMAT_VERSION}: upgrade Superpattern"
             )
-        fields["words"] = tuple(fields.get("words", ()))
-        fields["paths"] = tuple(fields.get("paths", ()))
+        for name in ("words", "paths", "counter_examples", "positions", "callees"):
+            fields[name] = tuple(fields.get(name, ()))
         fields["instances"] = tuple(Instance(**each) for each in fields.get("instances", ()))
         fields["examples"] = tuple(Example(**each) for each in fields.get("examples", ()))
-        fields["counter_examples"] = tuple(fields.get("counter_examples", ()))
         for name in ("landings", "reversals"):
             fields[name] = tuple(Landing(**each) for each in fields.get(name, ()))
         return cls(**fields)

@@ -5,25 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 
 from bot.engine import names
+from bot.engine.compiling import words_in_terms
 from bot.engine.definitions import Fate, Upheaval, upheavals
 from bot.engine.deprecation import is_deprecated
 from bot.engine.edits import Edit
 from bot.engine.grouping import repeated_patterns, single_patterns
+from bot.engine.matching import Matcher
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.project import Project
 from bot.engine.pull_request import PullRequest
-from bot.engine.records import call_around, record_in_context, record_of
+from bot.engine.records import call_around, callee_taking, record_in_context, record_of
 from bot.engine.report import place_of
 from bot.engine.results import Place
+from bot.engine.search import matches_in
 from bot.engine.stale import defines_member
 from bot.engine.syntax import Node, Role
-from bot.engine.terms import Reference, Tree, leaves_in
+from bot.engine.terms import Reference, Tree, holes_in, leaves_in
 from rules_store.record import Instance, Landing, PatternRecord
 
 _LARGEST_LONE_EDIT = 300  # bytes; a larger one is not made again in the same words
 _PLACES_OF_AN_IDIOM = 3
+_MOST_LEAVES = 12  # on one side; with more, it is a piece of code that was copied
 
 Leaf = Reference | Tree
 
@@ -70,25 +75,50 @@ def _lone_patterns(edits: Sequence[Edit], repeated: Sequence[Pattern]) -> Iterat
 
 def _speaks_for_itself(pattern: Pattern) -> bool:
     """Whether the examples show that the old form is out of date wherever it stands."""
-    if pattern.placement is not Placement.INSTEAD or pattern.after is None or _is_half(pattern):
+    if pattern.placement is not Placement.INSTEAD or pattern.after is None:
         return False
-    gone, come = _differences(pattern)
-    if any(leaf.node.role is Role.SELF for leaf in come):
-        return False
+    is_general = _names_what_goes(pattern) and not _is_particular(pattern)
+    return is_general and not _is_half(pattern) and not _is_mostly_left(pattern)
+
+
+def _names_what_goes(pattern: Pattern) -> bool:
+    gone = _differences(pattern)[0]
     if call := call_around(pattern):
         callee = call.children[0]
         is_named = names.symbol_of(callee) or names.is_distinctive(callee.last_name)
         return bool(is_named) and any(leaf.node.role is Role.LABEL for leaf in gone)
-    if not pattern.after or (any(leaf.node.role is Role.LITERAL for leaf in gone) and not come):
-        return False
-    if any(isinstance(leaf, Reference) or _is_rare_member(leaf) for leaf in gone):
+    is_named = any(isinstance(leaf, Reference) or _is_rare_member(leaf) for leaf in gone)
+    return bool(pattern.after) and (is_named or _is_idiom(pattern, gone))
+
+
+def _is_particular(pattern: Pattern) -> bool:
+    """Whether it holds the code or the values that its own places happened to have."""
+    before, after, come = pattern.before, pattern.after or (), _differences(pattern)[1]
+    if max(len(leaves_in(side)) + len(holes_in(side)) for side in (before, after)) > _MOST_LEAVES:
         return True
-    return _is_idiom(pattern, gone)
+    if before[0].node.role is Role.LIST:
+        return True
+    if any(leaf.node.role is Role.SELF or names.is_declaration(leaf.node) for leaf in come):
+        return True
+    drops_code = {hole.name for hole in holes_in(before)} > {hole.name for hole in holes_in(after)}
+    return drops_code and any(leaf.node.role is Role.LITERAL for leaf in come)
 
 
 def _is_half(pattern: Pattern) -> bool:
     """Whether one and the same other edit came with every example."""
-    return bool(set.intersection(*({e.gist for e in each} for each in pattern.companions)))
+    shared = set.intersection(*({e.gist for e in each} for each in pattern.companions))
+    return bool(shared - {pattern.edits[0].gist})
+
+
+def _is_mostly_left(pattern: Pattern) -> bool:
+    """Whether the edited files go on using the old form, which then has a use of its own."""
+    word = max(words_in_terms(pattern.before), key=len, default="")
+    matcher = Matcher(pattern.before[0].node.source.project, by_spelling=pattern.is_respelling)
+    files = {edit.result.source for edit in pattern.edits}
+    left = (m for file in files for m in matches_in(file, pattern, word, matcher, in_match=True))
+    callee = call.children[0].last_name if (call := call_around(pattern)) else ""
+    same = (m for m in left if callee in ("", callee_taking(m.nodes[0])))
+    return len(list(islice(same, len(pattern.edits)))) == len(pattern.edits)
 
 
 def _differences(pattern: Pattern) -> tuple[list[Leaf], list[Leaf]]:

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.engine import names, splices
+from bot.engine.compiling import HOLE, BadTemplateError, compile_record, words_in_terms
 from bot.engine.context import Context
 from bot.engine.generalise import is_bare
-from bot.engine.known import HOLE, BadTemplateError, compile_record, instance_of, words_in_terms
+from bot.engine.known import instance_of
 from bot.engine.language import Import
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.results import Place
@@ -57,16 +58,27 @@ def record_in_context(pattern: Pattern, places: Sequence[Place]) -> PatternRecor
     """For any pattern whose examples agree on what to write."""
     if pattern.after is None or _has_text_like_a_hole(pattern):
         return None
-    project = pattern.before[0].node.source.project
-    holders = (Context(pattern, each, project).holder for each in pattern.examples)
-    callees = {
-        each.parent.children[0].last_name if each and each.parent else ""
-        for each in holders
-        if each is None or each.role is Role.ARGUMENTS
-    }
-    is_tied = len(callees) == 1 and all(name.isascii() and name.isidentifier() for name in callees)
+    callees = {callee_taking(each.nodes[0]) for each in pattern.examples}
+    is_tied = len(callees) == 1 and all(map(str.isidentifier, callees))
     words = [*words_in_terms(pattern.before), *(callees if is_tied else ())]
-    return replace(_record(pattern, places, *_templates(pattern), words), needs_context=True)
+    project = pattern.before[0].node.source.project
+    return replace(
+        _record(pattern, places, *_templates(pattern), words),
+        id="",  # the pattern's own is kept for a record that people can name
+        needs_context=True,
+        positions=tuple(sorted({Context(pattern, e, project).position for e in pattern.examples})),
+        callees=tuple(sorted(filter(None, callees))),
+    )
+
+
+def callee_taking(node: Node) -> str:
+    """The name of what is called, if the node is its list of arguments or one of them."""
+    for each in (node, node.parent, node.parent.parent if node.parent else None):
+        if each and each.role is Role.ARGUMENTS and each.parent:
+            return each.parent.children[0].last_name
+        if each is not node and not (each and each.role is Role.KEYED):
+            break
+    return ""
 
 
 def _record(
