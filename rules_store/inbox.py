@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from typing import Literal
 
-from rules_store.storage import Storage
+from rules_store.storage import Storage, StorageError
 from rules_store.versioned import stamped, unstamped
 
-FORMAT_VERSION = 2
-_COLLECTION = "inbox"
+FORMAT_VERSION = 1
+# About 5 MB. A store that the inbox had filled would have no room to work it off.
+MOST_WAITING = 20_000
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Request:
     comment_id: int = 0
     thread_id: int = 0  # the id of the thread's first comment
     commit: str = ""  # of a re-run check suite, which names no pull request
+    asked_at: str = ""  # when the comment was made, in ISO form
 
 
 @dataclass(frozen=True)
@@ -33,41 +37,72 @@ class Delivery:
     job: str
     installation_id: int
     repository_id: int
-    pull_number: int
-    due: float  # seconds since the epoch
-    attempts: int = 0
-    lane: str = ""  # a pull request runs one job at a time in each lane
+    pull_number: int  # 0 for a job about the repository as a whole
+    received: float  # seconds since the epoch
     request: Request | None = None
+    is_quick: bool = False
+    due: float = 0.0  # after a failure, when to try again
+    attempts: int = 0
+    setbacks: int = 0  # attempts that failed through no fault of the job, and are not counted above
+    failure: str = ""  # why it was given up; what is left is to say so
 
 
 class Inbox:
+    """Quick jobs are kept apart, so that looking for one does not read a backlog of reviews."""
+
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
+        self._had_room_at = dict.fromkeys((True, False), 0)
 
     async def accept(self, delivery: Delivery) -> bool:
         """False if the same delivery is already waiting; that one is left as it is."""
-        return await self._storage.add(_COLLECTION, delivery.guid, _text(delivery))
+        await self._require_room(delivery.is_quick)
+        collection = _collection(delivery.is_quick)
+        return await self._storage.add(collection, delivery.guid, _text(delivery))
 
-    async def update(self, delivery: Delivery) -> None:
-        await self._storage.put(_COLLECTION, delivery.guid, _text(delivery))
-
-    async def get(self, guid: str) -> Delivery | None:
-        text = await self._storage.get(_COLLECTION, guid)
-        return None if text is None else _delivery(text)
+    async def update(self, old: Delivery, new: Delivery) -> bool:
+        """False, with nothing changed, if the inbox no longer holds `old`."""
+        collection = _collection(old.is_quick)
+        text = await self._storage.get(collection, old.guid)
+        if text is None or _delivery(text) != old:
+            return False
+        return await self._storage.swap(collection, old.guid, text, _text(new))
 
     async def finish(self, delivery: Delivery) -> None:
-        await self._storage.delete(_COLLECTION, delivery.guid)
+        await self._storage.delete(_collection(delivery.is_quick), delivery.guid)
 
-    async def waiting(self) -> list[Delivery]:
-        texts = await self._storage.items(_COLLECTION)
-        return sorted(map(_delivery, texts.values()), key=lambda delivery: delivery.due)
+    async def waiting(self, is_quick: bool) -> list[Delivery]:
+        """Oldest first."""
+        texts = await self._storage.items(_collection(is_quick))
+        return sorted(map(_delivery, texts.values()), key=lambda each: (each.received, each.guid))
+
+    async def all_waiting(self) -> list[Delivery]:
+        # In this order, a job that a quick one hands on meanwhile is not overlooked.
+        return [*await self.waiting(is_quick=True), *await self.waiting(is_quick=False)]
+
+    async def prove_writable(self) -> None:
+        """Raises StorageError if a delivery would be refused now."""
+        await self._require_room(is_quick=False)
+        await self._storage.put("probe", "probe", stamped({}, FORMAT_VERSION))
+
+    async def _require_room(self, is_quick: bool) -> None:
+        """Counts once a second, to save a round trip on most webhooks."""
+        if self._had_room_at[is_quick] != (second := int(time.time())):
+            if await self._storage.count(_collection(is_quick)) >= MOST_WAITING:
+                raise StorageError(f"the inbox is full: {MOST_WAITING:,} jobs are waiting")
+            self._had_room_at[is_quick] = second
+
+
+def _collection(is_quick: bool) -> str:
+    return "inbox:quick" if is_quick else "inbox"
 
 
 def _text(delivery: Delivery) -> str:
     return stamped(asdict(delivery), FORMAT_VERSION)
 
 
+@lru_cache(maxsize=4096)  # a worker reads the same backlog before each job
 def _delivery(text: str) -> Delivery:
     fields = unstamped(text, FORMAT_VERSION, "a delivery in the inbox")
-    request = fields.pop("request", None)
+    request = fields.pop("request")
     return Delivery(**fields, request=request and Request(**request))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from typing import Any
 
 from redis import RedisError
@@ -10,8 +11,13 @@ from redis.asyncio import BlockingConnectionPool, Redis
 from rules_store.storage import StorageError
 
 _KEY_PREFIX = "superpattern:store:"
-_MOST_CONNECTIONS = 2  # small hosted plans allow 20 for all processes, the queue's included
-_TIMEOUT_SECONDS = 4  # GitHub waits 10 for a webhook's answer
+MOST_CONNECTIONS = 2  # of one process; small hosted plans allow 20 in all
+TIMEOUT_SECONDS = 4.0  # a webhook needs two commands at most, and GitHub waits 10 for its answer
+_SWAP = """
+if redis.call('HGET', KEYS[1], ARGV[1]) ~= ARGV[2] then return 0 end
+if ARGV[3] then redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
+else redis.call('HDEL', KEYS[1], ARGV[1]) end
+return 1"""
 
 
 class RedisStorage:
@@ -21,12 +27,7 @@ class RedisStorage:
     @classmethod
     async def connect(cls, url: str) -> RedisStorage:
         pool = BlockingConnectionPool.from_url(
-            url,
-            decode_responses=True,
-            max_connections=_MOST_CONNECTIONS,
-            timeout=_TIMEOUT_SECONDS,
-            socket_timeout=_TIMEOUT_SECONDS,
-            socket_connect_timeout=_TIMEOUT_SECONDS,
+            url, decode_responses=True, max_connections=MOST_CONNECTIONS
         )
         storage = cls(Redis.from_pool(pool))
         await storage._execute("PING")
@@ -45,6 +46,17 @@ class RedisStorage:
     async def delete(self, collection: str, key: str) -> bool:
         return bool(await self._execute("HDEL", _KEY_PREFIX + collection, key))
 
+    async def swap(self, collection: str, key: str, expected: str, value: str | None) -> bool:
+        arguments = (key, expected) if value is None else (key, expected, value)
+        return bool(await self._execute("EVAL", _SWAP, "1", _KEY_PREFIX + collection, *arguments))
+
+    async def count(self, collection: str) -> int:
+        return int(await self._execute("HLEN", _KEY_PREFIX + collection))
+
+    async def server_facts(self) -> dict[str, Any]:
+        """From INFO, since hosted plans turn CONFIG off."""
+        return dict(await self._execute("INFO"))
+
     async def items(self, collection: str) -> dict[str, str]:
         return dict(await self._execute("HGETALL", _KEY_PREFIX + collection))
 
@@ -53,6 +65,9 @@ class RedisStorage:
 
     async def _execute(self, *command: str) -> Any:
         try:
-            return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
         except RedisError as error:
             raise StorageError(f"Redis: {error}") from error
+        except TimeoutError:
+            raise StorageError(f"Redis: no answer in {TIMEOUT_SECONDS:g} seconds") from None

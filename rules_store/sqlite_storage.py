@@ -48,6 +48,17 @@ class SqliteStorage:
         statement = "DELETE FROM entries WHERE collection = ? AND key = ? RETURNING key"
         return bool(await self._execute(statement, collection, key))
 
+    async def swap(self, collection: str, key: str, expected: str, value: str | None) -> bool:
+        where = "WHERE collection = ? AND key = ? AND value = ? RETURNING key"
+        row = collection, key, expected
+        if value is None:
+            return bool(await self._execute(f"DELETE FROM entries {where}", *row))
+        return bool(await self._execute(f"UPDATE entries SET value = ? {where}", value, *row))
+
+    async def count(self, collection: str) -> int:
+        rows = await self._execute("SELECT count(*) FROM entries WHERE collection = ?", collection)
+        return int(rows[0][0])
+
     async def items(self, collection: str) -> dict[str, str]:
         statement = "SELECT key, value FROM entries WHERE collection = ?"
         return dict(await self._execute(statement, collection))

@@ -27,7 +27,12 @@ class Storage(Protocol):
     async def delete(self, collection: str, key: str) -> bool:
         """Says whether the key was there."""
 
+    async def swap(self, collection: str, key: str, expected: str, value: str | None) -> bool:
+        """Replaces the value only if it is `expected`, and says whether it was. None deletes."""
+
     async def items(self, collection: str) -> dict[str, str]: ...
+
+    async def count(self, collection: str) -> int: ...
 
     async def close(self) -> None: ...
 

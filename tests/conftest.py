@@ -1,33 +1,21 @@
-import os
-import shutil
-import subprocess
-
 import pytest
-import redis
 
 from bot.sandbox.stand_in import StandIn
 from rules_store.storage import open_storage
+from tests.redis_server import RedisServer
+from tests.sandbox import conformance
 
 
 @pytest.fixture(scope="session")
-def redis_server_url(tmp_path_factory):
-    """A real server of our own, on a socket file so that parallel runs cannot collide."""
-    if not shutil.which("redis-server"):
-        give_up = pytest.fail if os.environ.get("SUPERPATTERN_TESTS_NEED_REDIS") else pytest.skip
-        give_up("redis-server is not on PATH")
-    socket = tmp_path_factory.mktemp("redis") / "s"
-    command = ["redis-server", "--port", "0", "--unixsocket", socket, "--save", ""]
-    with subprocess.Popen(command, cwd=socket.parent, stdout=subprocess.PIPE, text=True) as server:
-        assert any("ready to accept connections" in line.lower() for line in server.stdout)
-        yield f"unix://{socket}"
-        server.terminate()
+def shared_redis(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
 
 
 @pytest.fixture
-def redis_url(redis_server_url):
-    with redis.Redis.from_url(redis_server_url) as client:
-        client.flushall()
-    return redis_server_url
+def redis_url(shared_redis):
+    shared_redis.empty()
+    return shared_redis.url
 
 
 @pytest.fixture(params=["embedded", "redis"])
@@ -43,10 +31,18 @@ async def storage(store_url, tmp_path):
 
 
 @pytest.fixture
-async def github(tmp_path):
-    stand_in = StandIn(tmp_path / "github")
-    async with stand_in.serving():
-        yield stand_in
+async def inspector(tmp_path):
+    """Holds every test's traffic to GitHub's schemas, where those are installed."""
+    inspector = conformance.Inspector(StandIn(tmp_path / "github"))
+    async with inspector.github.serving():
+        yield inspector
+    if conformance.IS_AVAILABLE:
+        assert inspector.problems() == []
+
+
+@pytest.fixture
+def github(inspector):
+    return inspector.github
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from bot.service.process import run_until_stopped
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Everything is set in the environment."""
+    parser.add_argument("--host", help="the address for /metrics (default: every interface)")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    asyncio.run(run_until_stopped(listens=False, works=True))
+    asyncio.run(run_until_stopped(listens=False, works=True, host=arguments.host))
     return 0

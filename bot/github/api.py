@@ -3,23 +3,31 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
 from typing import Any
 
+import aiohttp
 import gidgethub
 import gidgethub.aiohttp
+from yarl import URL
 
 API_VERSION = "2022-11-28"
 USER_AGENT = "superpattern"
+TIMEOUT_SECONDS = 30.0  # GitHub itself cuts a request off after 10
 SECONDS_BETWEEN_WRITES = 1.0
 _LEAST_RATE_LIMIT_WAIT = 60.0
 _REFUSALS = (HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.UNPROCESSABLE_ENTITY)
+_ONLY_READS = "x-only-reads"  # marks a GraphQL query for `_request`, and is not sent
 
 
 class Refused(Exception):
     """GitHub will not do this, and trying again would not help."""
+
+
+class ForeignHost(Exception):
+    """An answer pointed at another host than the configured one, which must get no token."""
 
 
 @contextmanager
@@ -28,13 +36,13 @@ def raising_refusals() -> Iterator[None]:
     try:
         yield
     except gidgethub.BadRequest as error:
-        is_rate_limit = "retry-after" in (error.headers or {}) or "rate limit" in str(error).lower()
-        if is_rate_limit or error.status_code not in _REFUSALS:
+        if _is_rate_limit(error) or error.status_code not in _REFUSALS:
             raise
         raise Refused(str(error)) from error
 
 
 class Api(gidgethub.aiohttp.GitHubAPI):
+    before_write: Callable[[], Awaitable[None]] | None = None  # it may raise to prevent the write
     _next_write_at = 0.0
 
     async def find(self, url: str, variables: dict[str, Any]) -> Any:
@@ -46,41 +54,70 @@ class Api(gidgethub.aiohttp.GitHubAPI):
                 raise
             return None
 
-    async def run_graphql(self, query: str, **variables: Any) -> Any:
+    async def query(self, document: str, **variables: Any) -> Any:
+        return await self._graphql(document, variables, {_ONLY_READS: ""})
+
+    async def mutate(self, document: str, **variables: Any) -> Any:
+        return await self._graphql(document, variables, {})
+
+    async def _graphql(self, document: str, variables: Any, headers: dict[str, str]) -> Any:
         """gidgethub's `graphql` ignores the base URL, and raises other errors than REST calls."""
         endpoint = self.base_url.rstrip("/").removesuffix("/v3") + "/graphql"
+        data = {"query": document, "variables": variables}
         with raising_refusals():
-            answer = await self.post(endpoint, data={"query": query, "variables": variables})
+            answer = await self.post(endpoint, data=data, extra_headers=headers)
         for error in answer.get("errors", ()):
-            if error.get("type") == "RATE_LIMITED":
+            if error.get("type") in ("RATE_LIMITED", "RATE_LIMIT"):
                 raise gidgethub.BadRequest(HTTPStatus.TOO_MANY_REQUESTS, error["message"])
+            if error["message"].startswith("Something went wrong"):  # its own time-outs
+                raise gidgethub.GitHubBroken(HTTPStatus.BAD_GATEWAY, error["message"])
             raise Refused(error["message"])
         return answer["data"]
 
     async def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes = b""
     ) -> tuple[int, Mapping[str, str], bytes]:
-        is_read = method == "GET"
+        if URL(url).origin() != URL(self.base_url).origin():  # a `Link` header can name any
+            raise ForeignHost(URL(url).host)
+        sent = {**headers, "x-github-api-version": API_VERSION}
+        is_read = sent.pop(_ONLY_READS, None) is not None or method == "GET"
         # Calls made with the App's own key only ask for tokens; they create no content.
         if not is_read and self.oauth_token:
             await self.sleep(max(0.0, self._next_write_at - time.monotonic()))
             self._next_write_at = time.monotonic() + SECONDS_BETWEEN_WRITES
+            if self.before_write:
+                await self.before_write()
         async with self._session.request(
             method,
             url,
-            headers={**headers, "x-github-api-version": API_VERSION},
+            headers=sent,
             data=body,
             # aiohttp turns a redirected POST into a GET, which would pass for a successful write.
-            allow_redirects=is_read,
+            allow_redirects=method == "GET",
+            timeout=aiohttp.ClientTimeout(total=TIMEOUT_SECONDS),
         ) as response:
+            if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR:  # gidgethub fails on a 520
+                raise gidgethub.GitHubBroken(HTTPStatus.BAD_GATEWAY, f"HTTP {response.status}")
             return response.status, response.headers, await response.read()
+
+
+def web_url_of(api_url: str) -> URL:
+    """Where the pages and the git repositories are: api.github.com serves github.com."""
+    url = URL(api_url)
+    is_subdomain = (url.host or "").startswith("api.") and url.path == "/"
+    return (url.with_host((url.host or "").removeprefix("api.")) if is_subdomain else url).origin()
+
+
+def is_passing(error: Exception) -> bool:
+    """An outage, a rate limit, an expired token or a renamed repository: a new start mends it."""
+    if isinstance(error, gidgethub.BadRequest):
+        return error.status_code == HTTPStatus.UNAUTHORIZED or _is_rate_limit(error)
+    return isinstance(error, gidgethub.HTTPException | aiohttp.ClientError | TimeoutError)
 
 
 def rate_limit_wait(error: Exception, now: float) -> float:
     """The seconds that GitHub wants to be left alone; 0 if the error is no rate limit."""
-    if not isinstance(error, gidgethub.HTTPException):
-        return 0.0
-    if error.status_code not in (HTTPStatus.FORBIDDEN, HTTPStatus.TOO_MANY_REQUESTS):
+    if not (isinstance(error, gidgethub.BadRequest) and _is_rate_limit(error)):
         return 0.0
     headers = error.headers or {}
     if "retry-after" in headers:
@@ -88,3 +125,15 @@ def rate_limit_wait(error: Exception, now: float) -> float:
     if headers.get("x-ratelimit-remaining") == "0":
         return max(0.0, float(headers["x-ratelimit-reset"]) - now)
     return _LEAST_RATE_LIMIT_WAIT
+
+
+def _is_rate_limit(error: gidgethub.BadRequest) -> bool:
+    headers = error.headers or {}
+    return error.status_code == HTTPStatus.TOO_MANY_REQUESTS or (
+        error.status_code == HTTPStatus.FORBIDDEN
+        and (
+            "retry-after" in headers
+            or headers.get("x-ratelimit-remaining") == "0"
+            or "rate limit" in str(error).lower()
+        )
+    )

@@ -2,14 +2,41 @@
 
 from __future__ import annotations
 
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
 import aiohttp
 from cachetools import TTLCache
+from gidgethub.sansio import Event
+from yarl import URL
 
-from bot.github.api import USER_AGENT, Api
+from bot.github.api import USER_AGENT, Api, ForeignHost, Refused, raising_refusals, web_url_of
 from bot.github.client import AppIdentity, RepositoryClient
 from bot.github.facts import Repository
 
 PERMISSION_CACHE_SECONDS = 60
+
+
+class OutOfReach(Exception):
+    """The repository was deleted or transferred, or the App was removed or suspended there."""
+
+
+@dataclass(frozen=True)
+class LoggedDelivery:
+    """One attempt by GitHub to send an event."""
+
+    id: int
+    guid: str
+    at: float
+    event: str
+    action: str | None
+    status_code: int
+
+    @property
+    def was_accepted(self) -> bool:
+        return 200 <= self.status_code < 300
 
 
 class GitHubApp:
@@ -23,17 +50,27 @@ class GitHubApp:
         self._identity: AppIdentity | None = None
         self._may_write: TTLCache[tuple[int, str], bool] = TTLCache(1000, PERMISSION_CACHE_SECONDS)
 
-    async def client_for(self, installation_id: int, repository_id: int) -> RepositoryClient:
+    async def client_for(
+        self,
+        installation_id: int,
+        repository_id: int,
+        before_write: Callable[[], Awaitable[None]] | None = None,
+    ) -> RepositoryClient:
         """With a new token for that one repository. It lasts an hour, longer than any job."""
-        grant = await self._api.post(
-            "/app/installations/{installation_id}/access_tokens",
-            {"installation_id": installation_id},
-            data={"repository_ids": [repository_id]},
-        )
-        token = grant["token"]
-        api = Api(self._session, USER_AGENT, oauth_token=token, base_url=self._api.base_url)
-        # Looked up by id, because the repository may have been renamed since the event.
-        [found] = (await api.getitem("/installation/repositories"))["repositories"]
+        identity = await self.identity()
+        try:
+            with raising_refusals():
+                grant = await self._api.post(
+                    "/app/installations/{installation_id}/access_tokens",
+                    {"installation_id": installation_id},
+                    data={"repository_ids": [repository_id]},
+                )
+        except Refused as refusal:
+            raise OutOfReach(str(refusal)) from refusal
+        # The grant has its present name: the repository may have been renamed since the event.
+        [found] = grant["repositories"]
+        if URL(found["clone_url"]).origin() != web_url_of(self._api.base_url):
+            raise ForeignHost(URL(found["clone_url"]).host)
         repository = Repository(
             id=found["id"],
             node_id=found["node_id"],
@@ -43,10 +80,43 @@ class GitHubApp:
             html_url=found["html_url"],
             clone_url=found["clone_url"],
         )
-        return RepositoryClient(api, token, repository, await self.identity(), self._may_write)
+        token = grant["token"]
+        api = Api(self._session, USER_AGENT, oauth_token=token, base_url=self._api.base_url)
+        api.before_write = before_write
+        return RepositoryClient(api, token, repository, identity, self._may_write)
 
     async def identity(self) -> AppIdentity:
         if self._identity is None:
-            app = await self._api.getitem("/app")
+            app = await self.registration()
             self._identity = AppIdentity(app["id"], app["slug"])
         return self._identity
+
+    async def registration(self) -> Any:
+        return await self._api.getitem("/app")
+
+    async def webhook_settings(self) -> Any:
+        """None if the App has no webhook."""
+        return await self._api.find("/app/hook/config", {})
+
+    async def installations(self) -> list[Any]:
+        return [each async for each in self._api.getiter("/app/installations?per_page=100")]
+
+    async def deliveries_since(self, moment: float) -> list[LoggedDelivery]:
+        """Newest first. GitHub keeps three days of them."""
+        deliveries = []
+        async for each in self._api.getiter("/app/hook/deliveries?per_page=100"):
+            if (at := datetime.fromisoformat(each["delivered_at"]).timestamp()) < moment:
+                break
+            deliveries.append(
+                LoggedDelivery(
+                    each["id"], each["guid"], at, each["event"], each["action"], each["status_code"]
+                )
+            )
+        return deliveries
+
+    async def event_of(self, delivery: LoggedDelivery) -> Event | None:
+        """None if the log no longer has its payload."""
+        found = await self._api.find("/app/hook/deliveries/{id}", {"id": delivery.id})
+        if not (found and (payload := found["request"]["payload"])):
+            return None
+        return Event(payload, event=delivery.event, delivery_id=delivery.guid)

@@ -75,7 +75,7 @@ class Branches:
             return data | {"sha": blob["sha"]}
 
     async def move(self, name: str, before: str, after: str) -> None:
-        await self._api.run_graphql(
+        await self._api.mutate(
             MOVE_MUTATION,
             repository=self._repository.node_id,
             name=f"refs/heads/{name}",

@@ -9,7 +9,14 @@ from bot.engine.results import Finding, Review
 from bot.github.actions import Annotation, Button, CreateCheckRun
 from bot.github.facts import PullCommits, PullRequest, check_id
 from bot.github.markdown import clipped, fenced, paragraphs, visible
-from bot.github.review_text import ListLength, diff_lines, gaps_note, headline, review_body
+from bot.github.review_text import (
+    ListLength,
+    diff_lines,
+    gaps_note,
+    headline,
+    review_body,
+    short_code,
+)
 
 # One request takes 50. More would be appended by further requests, which a retry would repeat.
 MOST_ANNOTATIONS = 50
@@ -65,6 +72,20 @@ def skipped_check_run(pull: PullRequest, reason: str) -> CreateCheckRun:
         f"Not reviewed: {reason}",
         "Comment `/superpattern review` to have it reviewed.",
     )
+
+
+def abandoned_check_run(pull: PullRequest, reason: str, delivery_id: str) -> CreateCheckRun:
+    return CreateCheckRun(
+        pull.head,
+        check_id(pull.number, "abandoned"),
+        "neutral",
+        f"Not reviewed: {reason}",
+        f"Push again or re-run this check for another try. {operator_hint(delivery_id)}",
+    )
+
+
+def operator_hint(delivery_id: str) -> str:
+    return f"Whoever runs this App finds the cause in its log, under {short_code(delivery_id)}."
 
 
 def _in_turns(findings: Sequence[Finding]) -> list[Finding]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 from collections.abc import MutableMapping
 from dataclasses import asdict, dataclass, replace
 from http import HTTPStatus
@@ -11,12 +10,12 @@ from typing import Any, assert_never
 import gidgethub
 import structlog
 
-from bot.errors import UserError
 from bot.github.actions import Action, CreateCheckRun, CreateReview, EditReview, Suggestion
 from bot.github.api import Api
 from bot.github.branches import Branches
 from bot.github.conversation import Conversation
-from bot.github.facts import Posted, PostedReview, PullCommits, PullRequest, Repository
+from bot.github.facts import PullCommits, PullRequest, Repository
+from bot.github.overview import Overview, read_overview
 
 CHECK_NAME = "Superpattern"
 
@@ -51,7 +50,10 @@ class RepositoryClient:
         self._root = repository.api_path
 
     def conversation(self, pull_number: int) -> Conversation:
-        return Conversation(self._api, self.repository, pull_number, self.app.login)
+        return Conversation(self._api, self.repository, pull_number)
+
+    async def overview(self, pull_number: int) -> Overview:
+        return await read_overview(self._api, self.repository, pull_number, self.app.slug)
 
     async def may_write(self, login: str) -> bool:
         key = (self.repository.id, login)
@@ -62,14 +64,6 @@ class RepositoryClient:
             allowed = found is not None and found["permission"] in ("admin", "write")
             self._permission_cache[key] = allowed
         return allowed
-
-    async def file_on_default_branch(self, path: str) -> bytes | None:
-        found = await self._api.find(self._root + "/contents{/path*}", {"path": path.split("/")})
-        if not isinstance(found, dict) or found["type"] != "file":
-            return None
-        if found["encoding"] != "base64":
-            raise UserError(f"{path} is over 1 MB")
-        return base64.b64decode(found["content"])
 
     async def pull_request(self, number: int) -> PullRequest:
         pull = await self._api.getitem(f"{self._root}/pulls/{number}")
@@ -110,24 +104,15 @@ class RepositoryClient:
         files = self._api.getiter(f"{self._root}/pulls/{number}/files?per_page=100")
         return {file["filename"]: file["patch"] async for file in files if "patch" in file}
 
-    async def posted(self, commits: PullCommits) -> Posted:
-        """Only the App's own: anyone can copy a marker into a review of theirs."""
-        reviews = [
-            PostedReview(review["id"], review["html_url"], review["body"], review["node_id"])
-            async for review in self._api.getiter(
-                f"{self._root}/pulls/{commits.pull_number}/reviews?per_page=100"
-            )
-            if review["user"] and review["user"]["login"] == self.app.login
-        ]
-        return Posted(tuple(reviews), await self.check_ids(commits.head))
-
-    async def check_ids(self, commit: str) -> frozenset[str]:
+    async def check_ids(self, commit: str) -> tuple[str, ...]:
+        """The external ids of the App's check runs, oldest first."""
         check_runs = self._api.getiter(
             f"{self._root}/commits/{commit}/check-runs"
             f"?check_name={CHECK_NAME}&app_id={self.app.id}&filter=all&per_page=100",
             iterable_key="check_runs",
         )
-        return frozenset([run["external_id"] async for run in check_runs])
+        runs = sorted([(run["id"], run["external_id"] or "") async for run in check_runs])
+        return tuple(external_id for _, external_id in runs)
 
     async def perform(self, pull_number: int, action: Action) -> None:
         reviews_url = f"{self._root}/pulls/{pull_number}/reviews"

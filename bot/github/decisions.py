@@ -30,8 +30,8 @@ class Decisions:
 
     @property
     def fit_in_a_marker(self) -> bool:
-        longest_cause = "".join(map(chr, range(0x100, 0x200)))
-        return bool(Receipt(longest_cause, 1, self).marker())
+        room_for_the_rest = "".join(map(chr, range(0x100, 0x400)))
+        return bool(Receipt(room_for_the_rest, 1, self).marker())
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,8 @@ class Receipt:
     cause: str
     serial: int = 0  # the highest has the decisions in force; a refusal's is 0
     decisions: Decisions = Decisions()
+    asked: tuple[str, int] = ("", 0)  # the time and id of the comment that it answers
+    topics: tuple[str, ...] = ()  # what that comment's commands switched on or off
 
     def marker(self) -> str:
         return _MARKER.holding(asdict(self))
@@ -52,7 +54,8 @@ class Receipt:
         decided, wish = fields["decisions"], fields["decisions"]["follow_up"]
         decided["ignores"] = tuple(Ignore(**each) for each in decided["ignores"])
         decided["follow_up"] = wish and FollowUp(wish["requested_by"], tuple(wish["ids"]))
-        return cls(fields["cause"], fields["serial"], Decisions(**decided))
+        asked, topics = tuple(fields["asked"]), tuple(fields["topics"])
+        return cls(fields["cause"], fields["serial"], Decisions(**decided), asked, topics)
 
 
 class Receipts:
@@ -62,3 +65,6 @@ class Receipts:
 
     def has_answered(self, cause: str) -> bool:
         return any(receipt.cause == cause for receipt in self._all)
+
+    def was_decided_after(self, topic: str, asked: tuple[str, int]) -> bool:
+        return any(topic in receipt.topics and receipt.asked > asked for receipt in self._all)

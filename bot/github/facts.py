@@ -74,6 +74,8 @@ class PullCommits:
     pull_number: int
     merge_base: str
     head: str
+    inputs: str = ""  # a digest of all else that the review depends on
+    occasion: str = ""  # the request that asked for a new check run, if one did
 
     @property
     def blob_url(self) -> str:
@@ -81,7 +83,13 @@ class PullCommits:
 
     @property
     def check_id(self) -> str:
-        return check_id(self.pull_number, self.merge_base)
+        return check_id(self.pull_number, f"{self.merge_base}:{self.inputs}:{self.occasion}")
+
+    def has_check_run(self, posted: Posted) -> bool:
+        own = [id for id in posted.check_ids if pull_number_in(id) == self.pull_number]
+        if self.occasion:
+            return any(id.endswith(f":{self.occasion}") for id in own)
+        return any(id.startswith(self.check_id) for id in own[-1:])  # GitHub shows the latest
 
 
 def check_id(pull_number: int, subject: str) -> str:
@@ -99,4 +107,4 @@ class Posted:
     """What the App itself has already written on a pull request."""
 
     reviews: tuple[PostedReview, ...] = ()  # oldest first
-    check_ids: frozenset[str] = frozenset()  # external ids of the check runs on the head
+    check_ids: tuple[str, ...] = ()  # external ids of the check runs on the head, oldest first

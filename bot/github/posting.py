@@ -46,7 +46,7 @@ _DEFAULT_POLICY = Policy()
 
 def is_up_to_date(commits: PullCommits, posted: Posted) -> bool:
     """The check run is written last, so it proves that a review of these commits finished."""
-    return commits.check_id in posted.check_ids and all(
+    return commits.has_check_run(posted) and all(
         (ledger.merge_base, ledger.head) == (commits.merge_base, commits.head)
         for _, ledger in _ledgers(posted)[:1]
     )
@@ -67,7 +67,7 @@ def plan_posts(
     elif review.findings and not policy.check_only:
         body = _summary_body(review, commits, policy, earlier=[], complete=True)
         actions.append(CreateReview(commits.head, body, tuple(suggestions.values())))
-    if commits.check_id not in posted.check_ids:
+    if not commits.has_check_run(posted):
         annotated = [finding for finding in review.findings if finding.id not in suggestions]
         actions.append(check_run_for(review, commits, annotated, policy.findings_fail))
     return actions

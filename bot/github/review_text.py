@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import quote
 
-from bot.engine.results import Change, Finding, FixedFile, Place, Review
+from bot.engine.results import Change, Finding, FixedFile, Place, Review, Unit
 from bot.git.patch import patch_of
 from bot.github.ledger import ReportedPlace
 from bot.github.markdown import (
@@ -26,6 +26,7 @@ from bot.github.markers import MOST_MARKER_BYTES
 MOST_BODY_BYTES = 60_000  # GitHub stops at 65,536
 _MOST_CHANGES_LISTED = 8
 _MOST_EXAMPLE_LINES = 6
+_MOST_PLAIN_MCCABE = 10  # above it, a fix deserves a closer look
 _MOST_LINE_CHARACTERS = 200
 # What the lists and the fixes may take: the rest is for the marker, the headline and the notes.
 _ROOM = MOST_BODY_BYTES - MOST_MARKER_BYTES - 5_000
@@ -88,7 +89,11 @@ def suggestion_body(finding: Finding, fixed_code: str) -> str:
 def headline(review: Review, fixed: Sequence[ReportedPlace] = ()) -> str:
     if review.findings:
         return f"This pull request may have missed {counted(len(review.findings), 'place')}."
-    return f"Nothing left: {counted(len(fixed), 'place')} fixed." if fixed else "Nothing missed."
+    if fixed:
+        return f"Nothing left: {counted(len(fixed), 'place')} fixed."
+    return (
+        "Nothing missed in the part that was reviewed." if review.limits_hit else "Nothing missed."
+    )
 
 
 def gaps_note(review: Review) -> str:
@@ -194,7 +199,14 @@ def _change_text(
 
 def _place_text(finding: Finding, blob_url: str | None) -> str:
     caveat = ", no automatic fix" if finding.fixed_code is None else ""
-    return f"{place_link(finding.place, blob_url)}{caveat}{_id_text(finding.id, blob_url)}"
+    link = place_link(finding.place, blob_url)
+    return f"{link}{_risk_text(finding.unit)}{caveat}{_id_text(finding.id, blob_url)}"
+
+
+def _risk_text(unit: Unit | None) -> str:
+    if unit is None or unit.mccabe <= _MOST_PLAIN_MCCABE:
+        return ""
+    return f", a complex function ({counted(unit.lines_of_code, 'line')}, McCabe {unit.mccabe})"
 
 
 def _id_text(id: str, blob_url: str | None) -> str:

@@ -12,6 +12,7 @@ from aiohttp import web
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from bot.github.manifest import EVENTS, PERMISSIONS
 from bot.sandbox.refusals import refusal, unprocessable
 
 _LEVELS = {"read": 1, "write": 2}
@@ -36,7 +37,6 @@ class RegisteredApp:
     id = 4242
     slug = "superpattern"
     login = f"{slug}[bot]"
-    installation_id = 77
 
     def __init__(self) -> None:
         key = rsa.generate_private_key(public_exponent=65537, key_size=2048)
@@ -47,13 +47,10 @@ class RegisteredApp:
             serialization.NoEncryption(),
         ).decode()
         self.webhook_secret = secrets.token_hex(20)
-        self.permissions = {
-            "metadata": "read",
-            "contents": "write",
-            "issues": "read",
-            "pull_requests": "write",
-            "checks": "write",
-        }
+        self.permissions = {key: each.level for key, each in PERMISSIONS.items()}
+        self.accepted_permissions: dict[str, str] = {}  # if set, owners have yet to accept more
+        self.events = list(EVENTS)
+        self.suspended: set[int] = set()  # installations
         self.grants: dict[str, Grant] = {}
 
     def require_jwt(self, request: web.Request) -> None:

@@ -149,6 +149,22 @@ class NewPull(_Strict):
     body: Body
 
 
+class Hook(_Strict):
+    url: str
+    active: bool = True
+
+
+class Manifest(_Strict):
+    name: str = Field(max_length=34)
+    url: str
+    description: str = ""
+    hook_attributes: Hook
+    redirect_url: str
+    public: bool = False
+    default_permissions: dict[str, Literal["read", "write"]]
+    default_events: list[str]
+
+
 class GraphQLRequest(_Strict):
     query: str
     variables: dict[str, Any] = {}

@@ -6,7 +6,6 @@ from aiohttp import web
 
 from bot.sandbox import bodies
 from bot.sandbox.hosting import HostedPull, JsonObject
-from bot.sandbox.paging import page_of
 from bot.sandbox.refusals import not_found, unprocessable
 from bot.sandbox.site import PULL_ROUTE, REPOSITORY_ROUTE, Site
 from bot.sandbox.webhooks import Webhooks
@@ -15,7 +14,7 @@ from bot.sandbox.webhooks import Webhooks
 def add_comment(
     site: Site, pull: HostedPull, author: str, body: str, thread: JsonObject | None
 ) -> JsonObject:
-    comment = site.new_post(author, body)
+    comment = site.new_comment(author, body)
     if thread:
         comment |= {"path": thread["path"], "line": thread["line"], "in_reply_to_id": thread["id"]}
     (pull.comments if thread else pull.conversation).append(comment)
@@ -31,18 +30,10 @@ class CommentsApi:
         conversation = REPOSITORY_ROUTE + r"/issues/{number:\d+}/comments"
         reactions = REPOSITORY_ROUTE + r"/{kind:issues|pulls}/comments/{id:\d+}/reactions"
         return [
-            web.get(conversation, self._list_conversation),
             web.post(conversation, self._comment),
-            web.get(PULL_ROUTE + "/comments", self._list_inline),
             web.post(PULL_ROUTE + r"/comments/{id:\d+}/replies", self._comment),
             web.post(reactions, self._react),
         ]
-
-    async def _list_conversation(self, request: web.Request) -> web.Response:
-        return page_of(request, self._site.pull_for(request, "read")[1].conversation)
-
-    async def _list_inline(self, request: web.Request) -> web.Response:
-        return page_of(request, self._site.pull_for(request, "read")[1].comments)
 
     async def _comment(self, request: web.Request) -> web.Response:
         repository, pull = self._site.pull_for(request, "write")

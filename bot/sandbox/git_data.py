@@ -16,7 +16,6 @@ from bot.sandbox.refusals import not_found, unprocessable
 from bot.sandbox.site import REPOSITORY_ROUTE, Site
 from bot.sandbox.webhooks import Webhooks
 
-_MOST_INLINE_BYTES = 1024 * 1024
 _MOST_COMMITS_LISTED = 1000
 
 
@@ -27,7 +26,6 @@ class GitDataApi:
 
     def routes(self) -> list[web.RouteDef]:
         return [
-            web.get(REPOSITORY_ROUTE + "/contents/{path:.+}", self._get_file),
             web.get(REPOSITORY_ROUTE + "/branches/{branch:.+}", self._get_branch),
             web.get(REPOSITORY_ROUTE + "/commits", self._list_commits),
             web.get(REPOSITORY_ROUTE + "/git/commits/{sha}", self._get_commit),
@@ -37,16 +35,6 @@ class GitDataApi:
             web.post(REPOSITORY_ROUTE + "/git/refs", self._create_ref),
             web.post(REPOSITORY_ROUTE + "/pulls", self._create_pull),
         ]
-
-    async def _get_file(self, request: web.Request) -> web.Response:
-        repository = self._site.repository_for(request, "contents", "read")
-        tip = repository.tip(DEFAULT_BRANCH)
-        if not tip or (content := repository.read(tip, request.match_info["path"])) is None:
-            raise not_found()
-        if len(content) > _MOST_INLINE_BYTES:
-            return web.json_response({"type": "file", "encoding": "none", "content": ""})
-        encoded = base64.encodebytes(content).decode()
-        return web.json_response({"type": "file", "encoding": "base64", "content": encoded})
 
     async def _get_branch(self, request: web.Request) -> web.Response:
         repository = self._site.repository_for(request, "contents", "read")

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from aiohttp import web
-from graphql import GraphQLError, build_schema, graphql
+from graphql import build_schema, graphql
 
 from bot.sandbox import bodies
 from bot.sandbox.access import Grant
+from bot.sandbox.graphql_nodes import graphql_error, repository_node, thread_id, thread_openers
 from bot.sandbox.hosting import HostedPull, HostedRepository, JsonObject
 from bot.sandbox.site import Site
 from bot.sandbox.webhooks import Webhooks
-
-_MOST_NODES = 100
-_REACTIONS = {"THUMBS_UP": "+1", "THUMBS_DOWN": "-1", "EYES": "eyes"}
 
 
 class GraphQLApi:
@@ -33,8 +30,7 @@ class GraphQLApi:
         root = _Root(self._site, self._webhooks, self._site.app.require_token(request))
         asked = await bodies.read_body(request, bodies.GraphQLRequest)
         fields = {
-            "nodes": root.nodes,
-            "repository": root.repository,
+            "node": root.node,
             "updateRefs": root.update_refs,
             "resolveReviewThread": root.resolve_thread,
         }
@@ -52,53 +48,32 @@ class _Root:
         self._grant = grant
         self._repositories = [r for r in site.repositories if r.id in grant.repository_ids]
 
-    def nodes(self, _: Any, ids: list[str]) -> list[JsonObject]:
+    def node(self, _: Any, id: str) -> JsonObject:
         self._require("pull_requests", "read")
-        nodes = {
-            post["node_id"]: self._node(kind, post)
-            for pull in self._pulls()
-            for kind, posts in (
-                ("PullRequestReview", pull.reviews),
-                ("PullRequestReviewComment", pull.comments),
-            )
-            for post in posts
-        }
-        if len(ids) > _MOST_NODES or not nodes.keys() >= set(ids):
-            raise _error("NOT_FOUND", "Could not resolve to a node")
-        return [nodes[id] for id in ids]
-
-    def repository(self, _: Any, owner: str, name: str) -> JsonObject:
-        self._require("pull_requests", "read")
-        for repository in self._repositories:
-            if (repository.owner, repository.name) == (owner, name):
-                return {"pullRequest": partial(self._pull_request, repository)}
-        raise _error("NOT_FOUND", "Could not resolve to a Repository")
+        self._require("contents", "read")
+        return repository_node(self._site, self._repository(id))
 
     def resolve_thread(self, _: Any, input: JsonObject) -> JsonObject:
         self._require("contents", "write")
         for pull in self._pulls():
-            for first in _thread_openers(pull):
-                if _thread_id(first) == input["threadId"]:
+            for first in thread_openers(pull):
+                if thread_id(first) == input["threadId"]:
                     pull.resolved_threads.add(first["id"])
                     return {}
-        raise _error("NOT_FOUND", "Could not resolve to a thread")
+        raise graphql_error("NOT_FOUND", "Could not resolve to a thread")
 
     async def update_refs(self, _: Any, input: JsonObject) -> JsonObject:
         self._require("contents", "write")
-        repository = next(
-            (r for r in self._repositories if r.node_id == input["repositoryId"]), None
-        )
-        if repository is None:
-            raise _error("NOT_FOUND", "Could not resolve to a Repository")
+        repository = self._repository(input["repositoryId"])
         [update] = input["refUpdates"]
         branch, after = update["name"].removeprefix("refs/heads/"), update["afterOid"]
         tip = repository.resolve(update["name"])
         if branch == update["name"] or tip is None or update.get("beforeOid", tip) != tip:
-            raise _error("STALE_DATA", "The ref is not at the expected commit")
+            raise graphql_error("STALE_DATA", "The ref is not at the expected commit")
         if branch in repository.protected_branches:
-            raise _error("FORBIDDEN", "The branch is protected")
+            raise graphql_error("FORBIDDEN", "The branch is protected")
         if not update["force"] and repository.merge_base(tip, after) != tip:
-            raise _error("UNPROCESSABLE", "Update is not a fast forward")
+            raise graphql_error("UNPROCESSABLE", "Update is not a fast forward")
         repository.set_branch(branch, after)
         for pull in list(repository.pulls.values()):
             if (pull.head_branch, pull.from_fork, pull.state) == (branch, False, "open"):
@@ -107,31 +82,11 @@ class _Root:
                 await self._webhooks.echo("pull_request", event)
         return {}
 
-    def _pull_request(self, repository: HostedRepository, _: Any, number: int) -> JsonObject:
-        pull = repository.pulls[number]
-        threads = [
-            {
-                "id": _thread_id(first),
-                "isResolved": first["id"] in pull.resolved_threads,
-                "comments": _connection(
-                    [
-                        self._node("PullRequestReviewComment", comment)
-                        for comment in pull.comments
-                        if comment.get("in_reply_to_id", comment["id"]) == first["id"]
-                    ]
-                ),
-            }
-            for first in _thread_openers(pull)
-        ]
-        return {"reviewThreads": _connection(threads)}
-
-    def _node(self, kind: str, post: JsonObject) -> JsonObject:
-        def reactions(info: Any, content: str, first: int = 0) -> JsonObject:
-            given = sorted(self._site.reactions[post["node_id"]])
-            users = [{"user": {"login": who}} for who, what in given if what == _REACTIONS[content]]
-            return _page(users, info, first)
-
-        return {"__typename": kind, "id": post["node_id"], "reactions": reactions}
+    def _repository(self, node_id: str) -> HostedRepository:
+        for repository in self._repositories:
+            if repository.node_id == node_id:
+                return repository
+        raise graphql_error("NOT_FOUND", "Could not resolve to a Repository")
 
     def _pulls(self) -> Iterator[HostedPull]:
         return (pull for repository in self._repositories for pull in repository.pulls.values())
@@ -140,28 +95,4 @@ class _Root:
         try:
             self._grant.require(permission, level)
         except web.HTTPForbidden:
-            raise _error("FORBIDDEN", "Resource not accessible by integration") from None
-
-
-def _thread_openers(pull: HostedPull) -> list[JsonObject]:
-    return [comment for comment in pull.comments if "in_reply_to_id" not in comment]
-
-
-def _thread_id(first_comment: JsonObject) -> str:
-    return f"T_{first_comment['id']}"
-
-
-def _connection(nodes: list[JsonObject]) -> partial[JsonObject]:
-    return partial(_page, nodes)
-
-
-def _page(nodes: list[JsonObject], _: Any, first: int = 0, after: str | None = None) -> JsonObject:
-    if not 1 <= first <= _MOST_NODES:
-        raise _error("EXCESSIVE_PAGINATION", "`first` must be between 1 and 100")
-    end = int(after or 0) + first
-    more = {"hasNextPage": end < len(nodes), "endCursor": str(end)}
-    return {"nodes": nodes[end - first : end], "totalCount": len(nodes), "pageInfo": more}
-
-
-def _error(kind: str, message: str) -> GraphQLError:
-    return GraphQLError(message, extensions={"type": kind})
+            raise graphql_error("FORBIDDEN", "Resource not accessible by integration") from None

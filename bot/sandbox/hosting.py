@@ -45,6 +45,8 @@ class HostedRepository:
     owner: str
     name: str
     directory: Path
+    installation_id: int = 77
+    former_names: set[str] = field(default_factory=set)
     pulls: dict[int, HostedPull] = field(default_factory=dict)
     check_runs: list[JsonObject] = field(default_factory=list)
     permissions: dict[str, str] = field(default_factory=dict)  # by login; anyone else may read
@@ -60,6 +62,11 @@ class HostedRepository:
     @property
     def node_id(self) -> str:
         return f"R_{self.id}"
+
+    def move_to(self, owner: str, name: str) -> None:
+        """A rename or a transfer."""
+        self.former_names.add(self.full_name)
+        self.owner, self.name = owner, name
 
     def borrow_objects(self, source: pygit2.Repository) -> None:
         """Makes a local repository's commits available here, without copying or changing it."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import SecretStr
+from pydantic_settings import SettingsConfigDict
 
 from bot.errors import UserError
 from bot.sandbox.comments import add_comment
@@ -16,9 +17,10 @@ from bot.sandbox.hosting import HostedPull, HostedRepository, JsonObject
 from bot.sandbox.stand_in import LOOPBACK, StandIn
 from bot.service.assembly import Service, open_service
 from bot.service.settings import Settings
+from rules_store.catch_up import CatchUpStore
 
-_POLL_SECONDS = 0.05
-_MOST_ATTEMPTS_AWAITED = 2
+_POLL_SECONDS = 0.02
+_MOST_SETBACKS_AWAITED = 3
 
 
 @dataclass(frozen=True)
@@ -46,21 +48,26 @@ class Installation:
         return comment
 
     async def send(self, event: str, payload: JsonObject) -> None:
-        if (status := await self.github.webhooks.deliver(event, payload)) >= 300:
+        if not 200 <= (status := await self.github.webhooks.deliver(event, payload)) < 300:
             raise UserError(f"the service answered the webhook with {status}")
         await self.settle()
 
     async def settle(self) -> None:
-        while waiting := await self.service.inbox.waiting():
-            if any(delivery.attempts > _MOST_ATTEMPTS_AWAITED for delivery in waiting):
+        while waiting := await self.service.queue.inbox.all_waiting():
+            if any(delivery.setbacks > _MOST_SETBACKS_AWAITED for delivery in waiting):
                 raise UserError("the job keeps failing; the log above gives the cause")
             await asyncio.sleep(_POLL_SECONDS)
 
 
+class _GivenSettings(Settings):
+    """Nothing comes from the caller's environment."""
+
+    model_config = SettingsConfigDict(env_prefix="NO SUCH VARIABLE ")
+
+
 def settings_for(github: StandIn, data_dir: Path, redis_url: str | None = None) -> Settings:
-    """Every field is given, so that nothing comes from the caller's environment."""
     app = github.site.app
-    return Settings(
+    return _GivenSettings(
         github_app_id=app.id,
         github_private_key=SecretStr(app.private_key),
         github_webhook_secret=SecretStr(app.webhook_secret),
@@ -78,5 +85,8 @@ async def installed(github: StandIn, settings: Settings) -> AsyncIterator[Instal
         service.working(),
         service.listening(LOOPBACK) as port,
     ):
+        # Otherwise the first events could also be replayed, as into an emptied store.
+        while not await CatchUpStore(service.storage).mark():  # noqa: ASYNC110
+            await asyncio.sleep(_POLL_SECONDS)
         github.webhooks.url = f"http://{LOOPBACK}:{port}/webhook"
         yield Installation(github, service)

@@ -1,17 +1,17 @@
-"""GitHub's REST API, as far as the App uses it: tokens, pull requests, reviews and checks."""
+"""GitHub's REST API, as far as the App uses it: pull requests, reviews and checks."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
 
 import pygit2
 from aiohttp import web
 
 from bot.sandbox import bodies
+from bot.sandbox.hosting import JsonObject
 from bot.sandbox.paging import page_of
 from bot.sandbox.refusals import not_found, unprocessable
-from bot.sandbox.site import API_PREFIX, PULL_ROUTE, REPOSITORY_ROUTE, Site
+from bot.sandbox.site import PULL_ROUTE, REPOSITORY_ROUTE, Site
 
 _MOST_FILES_LISTED = 3000
 _MOST_PATCH_LINES = 20_000
@@ -25,9 +25,6 @@ class RestApi:
     def routes(self) -> list[web.RouteDef]:
         repository, pull = REPOSITORY_ROUTE, PULL_ROUTE
         return [
-            web.get(API_PREFIX + "/app", self._get_app),
-            web.post(API_PREFIX + "/app/installations/{id}/access_tokens", self._create_token),
-            web.get(API_PREFIX + "/installation/repositories", self._list_repositories),
             web.get(repository + "/compare/{range:.+}", self._compare),
             web.get(repository + "/commits/{commit}/check-runs", self._list_check_runs),
             web.post(repository + "/check-runs", self._create_check_run),
@@ -35,33 +32,9 @@ class RestApi:
             web.get(repository + "/pulls", self._list_pulls),
             web.get(pull, self._get_pull),
             web.get(pull + "/files", self._list_files),
-            web.get(pull + "/reviews", self._list_reviews),
             web.post(pull + "/reviews", self._create_review),
             web.put(pull + r"/reviews/{id:\d+}", self._edit_review),
         ]
-
-    async def _get_app(self, request: web.Request) -> web.Response:
-        self._app.require_jwt(request)
-        app = {"id": self._app.id, "slug": self._app.slug, "permissions": self._app.permissions}
-        return web.json_response(app)
-
-    async def _create_token(self, request: web.Request) -> web.Response:
-        self._app.require_jwt(request)
-        if request.match_info["id"] != str(self._app.installation_id):
-            raise not_found()
-        wanted = await bodies.read_body(request, bodies.TokenRequest)
-        installed = frozenset(repository.id for repository in self._site.repositories)
-        if not installed.issuperset(wanted.repository_ids):
-            raise unprocessable("At least one repository is not accessible to the installation.")
-        covered = frozenset(wanted.repository_ids) or installed
-        token = self._app.issue_token(covered, wanted.permissions)
-        expiry = datetime.fromtimestamp(self._app.grant_of(token).expires_at, UTC)
-        return web.json_response({"token": token, "expires_at": f"{expiry:%FT%TZ}"}, status=201)
-
-    async def _list_repositories(self, request: web.Request) -> web.Response:
-        covered = self._app.require_token(request).repository_ids
-        found = [self._site.repository_json(r) for r in self._site.repositories if r.id in covered]
-        return page_of(request, found, under="repositories")
 
     async def _compare(self, request: web.Request) -> web.Response:
         repository = self._site.repository_for(request, "contents", "read")
@@ -84,7 +57,7 @@ class RestApi:
         ]
         if request.query.get("filter") != "all":
             runs = list({run["name"]: run for run in reversed(runs)}.values())
-        return page_of(request, runs, under="check_runs")
+        return page_of(request, list(map(check_run_json, runs)), under="check_runs")
 
     async def _create_check_run(self, request: web.Request) -> web.Response:
         repository = self._site.repository_for(request, "checks", "write")
@@ -93,7 +66,7 @@ class RestApi:
             raise unprocessable(f"No commit found for SHA: {new.head_sha}")
         run = {"id": next(self._site.ids), "app": {"id": self._app.id}, **new.model_dump()}
         repository.check_runs.append(run)
-        return web.json_response(run, status=201)
+        return web.json_response(check_run_json(run), status=201)
 
     async def _get_permission(self, request: web.Request) -> web.Response:
         repository = self._site.repository_for(request, "metadata", "read")
@@ -105,7 +78,7 @@ class RestApi:
         repository = self._site.repository_for(request, "pull_requests", "read")
         owner, colon, branch = request.query.get("head", "").partition(":")
         pulls = [
-            self._site.pull_json(repository, pull)
+            {"number": pull.number, "state": pull.state}
             for pull in reversed(repository.pulls.values())
             if request.query.get("state", "open") in ("all", pull.state)
             and request.query.get("base") in (None, pull.base_branch)
@@ -128,10 +101,6 @@ class RestApi:
         ]
         return page_of(request, files[:_MOST_FILES_LISTED])
 
-    async def _list_reviews(self, request: web.Request) -> web.Response:
-        _, pull = self._site.pull_for(request, "read")
-        return page_of(request, pull.reviews)
-
     async def _create_review(self, request: web.Request) -> web.Response:
         repository, pull = self._site.pull_for(request, "write")
         new = await bodies.read_body(request, bodies.NewReview)
@@ -150,7 +119,7 @@ class RestApi:
         review["html_url"] = f"{pull_url}#pullrequestreview-{review['id']}"
         pull.reviews.append(review)
         pull.comments += [
-            self._site.new_post(
+            self._site.new_comment(
                 self._app.login, pull_request_review_id=review["id"], **each.model_dump()
             )
             for each in new.comments
@@ -165,6 +134,11 @@ class RestApi:
                 review["body"] = edit.body
                 return web.json_response(review)
         raise not_found()
+
+
+def check_run_json(run: JsonObject) -> JsonObject:
+    """As GitHub gives it back: without its buttons and annotations."""
+    return {key: value for key, value in run.items() if key not in ("actions", "output")}
 
 
 def _patch_text(patch: pygit2.Patch) -> str:

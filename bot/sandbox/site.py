@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import itertools
+import time
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from aiohttp import web
 
@@ -27,6 +29,10 @@ def user_json(login: str) -> JsonObject:
     return {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
 
 
+def iso_time(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%FT%TZ}"
+
+
 @dataclass
 class Site:
     url: str = ""  # known once the server listens
@@ -43,9 +49,16 @@ class Site:
     def repository_in(self, request: web.Request, grant: Grant) -> HostedRepository:
         """Every repository is private: one that the token does not cover does not exist."""
         full_name = "{owner}/{name}".format_map(request.match_info)
-        for repository in self.repositories:
-            if repository.full_name == full_name and repository.id in grant.repository_ids:
+        for repository in (each for each in self.repositories if each.id in grant.repository_ids):
+            if full_name == repository.full_name:
                 return repository
+            if full_name in repository.former_names:
+                moved = (
+                    web.HTTPMovedPermanently
+                    if request.method == "GET"
+                    else web.HTTPTemporaryRedirect
+                )
+                raise moved(request.raw_path.replace(full_name, repository.full_name, 1))
         raise not_found()
 
     def repository_for(self, request: web.Request, permission: str, level: str) -> HostedRepository:
@@ -64,6 +77,9 @@ class Site:
         """What a review and both kinds of comment have in common."""
         id = next(self.ids)
         return {"id": id, "node_id": f"N_{id}", "user": user_json(author), "body": body, **fields}
+
+    def new_comment(self, author: str, body: str, **fields: object) -> JsonObject:
+        return self.new_post(author, body, created_at=iso_time(time.time()), **fields)
 
     def repository_json(self, repository: HostedRepository) -> JsonObject:
         return {

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from bot.sandbox.app_api import AppApi
 from bot.sandbox.comments import CommentsApi
 from bot.sandbox.git_data import GitDataApi
 from bot.sandbox.git_http import GitHttp
@@ -30,14 +32,15 @@ class StandIn:
     def __init__(self, directory: Path) -> None:
         self.site = Site()
         self.webhooks = Webhooks(self.site)
+        self.around_every_request: list[Interceptor] = []  # the first is the innermost
         self._directory = directory
-        self._interceptors: list[tuple[str, str, Interceptor]] = []
+        self._interceptors: list[tuple[str, str, bytes, Interceptor]] = []
 
     @asynccontextmanager
     async def serving(self) -> AsyncIterator[None]:
         application = web.Application(middlewares=[self._front_door], client_max_size=2**25)
         application.add_routes([*RestApi(self.site).routes(), *GitHttp(self.site).routes()])
-        for api in (CommentsApi, GitDataApi, GraphQLApi):
+        for api in (AppApi, CommentsApi, GitDataApi, GraphQLApi):
             application.add_routes(api(self.site, self.webhooks).routes())
         runner = web.AppRunner(application)
         await runner.setup()
@@ -55,8 +58,10 @@ class StandIn:
         self.site.repositories.append(repository)
         return repository
 
-    def intercept_next(self, method: str, path_ending: str, interceptor: Interceptor) -> None:
-        self._interceptors.append((method, path_ending, interceptor))
+    def intercept_next(
+        self, method: str, path_ending: str, interceptor: Interceptor, body_part: bytes = b""
+    ) -> None:
+        self._interceptors.append((method, path_ending, body_part, interceptor))
 
     @web.middleware
     async def _front_door(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -65,8 +70,23 @@ class StandIn:
                 raise refusal(web.HTTPForbidden, "Your request needs a User-Agent header")
             if request.headers.get("x-github-api-version") not in _API_VERSIONS:
                 raise refusal(web.HTTPBadRequest, "Unsupported X-GitHub-Api-Version")
-        for position, (method, path_ending, interceptor) in enumerate(self._interceptors):
-            if request.method == method and request.path.endswith(path_ending):
+        for around in self.around_every_request:
+            handler = partial(_through, around, handler)
+        body = await request.read()
+        for position, (method, path_ending, body_part, interceptor) in enumerate(
+            self._interceptors
+        ):
+            if (
+                request.method == method
+                and request.path.endswith(path_ending)
+                and body_part in body
+            ):
                 del self._interceptors[position]
                 return await interceptor(request, handler)
         return await handler(request)
+
+
+async def _through(
+    around: Interceptor, handler: Handler, request: web.Request
+) -> web.StreamResponse:
+    return await around(request, handler)

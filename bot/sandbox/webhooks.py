@@ -4,20 +4,31 @@ from __future__ import annotations
 
 import hmac
 import json
+import time
 import uuid
 from contextlib import suppress
+from dataclasses import dataclass
 
 import aiohttp
 
 from bot.sandbox.hosting import HostedPull, HostedRepository, JsonObject
-from bot.sandbox.site import Site, user_json
+from bot.sandbox.site import Site, iso_time, user_json
 
 _TIMEOUT = aiohttp.ClientTimeout(total=10)
+_FIRST_DELIVERY_ID = 2**60  # they have 64 bits
+NO_ANSWER = 0
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    summary: JsonObject
+    payload: JsonObject
 
 
 class Webhooks:
     def __init__(self, site: Site) -> None:
         self.url = ""
+        self.log: list[LogEntry] = []  # oldest first
         self._site = site
 
     def event(
@@ -26,7 +37,7 @@ class Webhooks:
         return {
             "action": action,
             "repository": self._site.repository_json(repository),
-            "installation": {"id": self._site.app.installation_id},
+            "installation": {"id": repository.installation_id},
             "sender": user_json(sender),
             **fields,
         }
@@ -46,6 +57,7 @@ class Webhooks:
         payload = self.event(repository, "created", comment["user"]["login"], comment=comment)
         pull_json = self._site.pull_json(repository, pull)
         if "path" in comment:
+            del pull_json["merged"]  # this event has a shorter form
             return "pull_request_review_comment", payload | {"pull_request": pull_json}
         issue = {"number": pull.number, "pull_request": {"html_url": pull_json["html_url"]}}
         return "issue_comment", payload | {"issue": issue}
@@ -60,15 +72,26 @@ class Webhooks:
         }
 
     async def deliver(self, event: str, payload: JsonObject, guid: str | None = None) -> int:
-        """Returns the answer's status. Like GitHub, it never retries."""
-        body = json.dumps(payload).encode()
-        async with aiohttp.request(
-            "POST", self.url, data=body, headers=self.headers(event, body, guid), timeout=_TIMEOUT
-        ) as response:
-            return response.status
+        """Returns the answer's status, or NO_ANSWER. Like GitHub, it never retries."""
+        body, status = json.dumps(payload).encode(), NO_ANSWER
+        headers = self.headers(event, body, guid)
+        with suppress(aiohttp.ClientError, TimeoutError):
+            async with aiohttp.request(
+                "POST", self.url, data=body, headers=headers, timeout=_TIMEOUT
+            ) as response:
+                status = response.status
+        summary = {
+            "id": _FIRST_DELIVERY_ID + len(self.log),
+            "guid": headers["X-GitHub-Delivery"],
+            "delivered_at": iso_time(time.time()),
+            "event": event,
+            "action": payload.get("action"),
+            "status_code": status,
+        }
+        self.log.append(LogEntry(summary, json.loads(body)))
+        return status
 
     async def echo(self, event: str, payload: JsonObject) -> None:
         """The App's own writes come back to it as events, if it is listening."""
         if self.url:
-            with suppress(aiohttp.ClientError):
-                await self.deliver(event, payload)
+            await self.deliver(event, payload)

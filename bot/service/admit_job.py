@@ -47,7 +47,7 @@ async def _pull_numbers(context: JobContext, request: Request) -> set[int]:
 async def _refuse(context: JobContext, request: Request, pull_number: int) -> None:
     """Once for a person on a pull request, and capped: strangers must not use up the rate limit."""
     log.info("command refused", sender=request.sender)
-    conversation = context.github.conversation(pull_number)
+    github = context.github
     cause = f"refusal-{request.sender}"
     if await take_from_allowance(
         context.storage,
@@ -55,5 +55,6 @@ async def _refuse(context: JobContext, request: Request, pull_number: int) -> No
         REFUSALS_PER_HOUR,
         taker=f"{pull_number}/{request.sender}",
         now=time(),
-    ) and not Receipts(await conversation.own_comments()).has_answered(cause):
-        await conversation.say(paragraphs(_REFUSAL, Receipt(cause).marker()), request.thread_id)
+    ) and not Receipts((await github.overview(pull_number)).comments).has_answered(cause):
+        text = paragraphs(_REFUSAL, Receipt(cause).marker())
+        await github.conversation(pull_number).say(text, request.thread_id)

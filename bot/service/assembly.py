@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 
 import aiohttp
@@ -13,47 +13,44 @@ from aiohttp import web
 
 from bot.errors import UserError
 from bot.github.app import GitHubApp
-from bot.service.admit_job import admit_request
-from bot.service.close_job import close_pull_request
-from bot.service.job import Job, JobContext
-from bot.service.obey_job import obey_request
-from bot.service.queue import JobQueue, open_docket
-from bot.service.review_job import review_pull_request
+from bot.service import metrics
+from bot.service.catch_up import CatchUp
+from bot.service.jobs import JOBS, run_job
+from bot.service.monitoring import monitoring_routes
+from bot.service.queue import JobQueue
 from bot.service.settings import Settings
-from bot.service.web import web_application
+from bot.service.web import MOST_PAYLOAD_BYTES, webhook_route
+from bot.service.workspace import Workspace
+from rules_store.catch_up import CatchUpStore
 from rules_store.inbox import Delivery, Inbox
 from rules_store.record import NewerFormatError
 from rules_store.storage import Storage, StorageError, open_storage
+from rules_store.turns import Turn
 
-JOBS: Mapping[str, Callable[[JobContext], Awaitable[None]]] = {
-    Job.REVIEW: review_pull_request,
-    Job.REVIEW_AGAIN: review_pull_request,
-    Job.ADMIT: admit_request,
-    Job.OBEY: obey_request,
-    Job.CLOSE: close_pull_request,
-}
-
-_GITHUB_TIMEOUT = aiohttp.ClientTimeout(total=30)
-_REQUEST_DRAIN_SECONDS = 10  # no webhook is waited for longer
+_REQUEST_DRAIN_SECONDS = 5  # with the jobs' grace, within the 30 that a platform gives
 
 
 @dataclass(frozen=True)
 class Service:
     settings: Settings
     storage: Storage
-    inbox: Inbox
     queue: JobQueue
+    catch_up: CatchUp
 
     @asynccontextmanager
-    async def listening(self, host: str | None) -> AsyncIterator[int]:
+    async def listening(self, host: str | None, *, receives: bool = True) -> AsyncIterator[int]:
         """Yields the port. With no host, it listens on every interface."""
-        secret = self.settings.github_webhook_secret.get_secret_value()
-        runner = web.AppRunner(
-            web_application(self.queue, secret), shutdown_timeout=_REQUEST_DRAIN_SECONDS
-        )
+        settings = self.settings
+        application = web.Application(client_max_size=MOST_PAYLOAD_BYTES)
+        routes = monitoring_routes(self.queue.inbox, settings.superpattern_metrics_token)
+        if receives:
+            secret = settings.github_webhook_secret.get_secret_value()
+            routes.append(webhook_route(self.queue, secret))
+        application.add_routes(routes)
+        runner = web.AppRunner(application, shutdown_timeout=_REQUEST_DRAIN_SECONDS)
         await runner.setup()
         try:
-            await _bind(runner, host, self.settings.port)
+            await _bind(runner, host, settings.port)
             yield runner.addresses[0][1]
         finally:
             await runner.cleanup()
@@ -63,7 +60,7 @@ class Service:
         """Runs jobs meanwhile, and lets those under way finish on leaving."""
         owner = asyncio.current_task()
         assert owner is not None
-        work = asyncio.create_task(self.queue.work_forever())
+        work = asyncio.create_task(self._work_forever())
         # A process that accepts events but no longer works on them must not look healthy.
         work.add_done_callback(lambda _: work.cancelled() or owner.cancel())
         try:
@@ -74,30 +71,39 @@ class Service:
             if not work.cancelled():
                 work.result()
 
+    async def _work_forever(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self.queue.work_forever(self.settings.superpattern_jobs))
+            tasks.create_task(self.catch_up.run_forever())
+
 
 @asynccontextmanager
 async def open_service(settings: Settings) -> AsyncIterator[Service]:
-    data_dir = settings.superpattern_data_dir
     async with AsyncExitStack() as stack:
-        storage = await _open_usable_storage(stack, settings)
-        app = GitHubApp(
-            await stack.enter_async_context(aiohttp.ClientSession(timeout=_GITHUB_TIMEOUT)),
-            settings.github_api_url,
-            settings.github_app_id,
-            settings.github_private_key.get_secret_value(),
-        )
+        storage = await open_usable_storage(stack, settings)
+        app = await stack.enter_async_context(open_app(settings))
+        workspace = stack.enter_context(closing(Workspace(settings)))
 
-        async def run_job(delivery: Delivery) -> None:
-            github = await app.client_for(delivery.installation_id, delivery.repository_id)
-            await JOBS[delivery.job](JobContext(delivery, github, storage, data_dir, queue.submit))
+        async def run(delivery: Delivery, turn: Turn) -> None:
+            await run_job(delivery, turn, app, storage, workspace, queue.submit)
 
-        inbox = Inbox(storage)
-        docket = await stack.enter_async_context(open_docket(settings.redis_url))
-        queue = JobQueue(inbox, docket, run_job)
-        yield Service(settings, storage, inbox, queue)
+        queue = JobQueue(storage, JOBS, run)
+        yield Service(settings, storage, queue, CatchUp(app, storage, queue.submit))
 
 
-async def _open_usable_storage(stack: AsyncExitStack, settings: Settings) -> Storage:
+@asynccontextmanager
+async def open_app(settings: Settings) -> AsyncIterator[GitHubApp]:
+    async def count(_: object, __: object, call: aiohttp.TraceRequestEndParams) -> None:
+        metrics.GITHUB_CALLS.labels(call.response.status).inc()
+
+    counting = aiohttp.TraceConfig()
+    counting.on_request_end.append(count)
+    key = settings.github_private_key.get_secret_value()
+    async with aiohttp.ClientSession(trace_configs=[counting]) as session:
+        yield GitHubApp(session, settings.github_api_url, settings.github_app_id, key)
+
+
+async def open_usable_storage(stack: AsyncExitStack, settings: Settings) -> Storage:
     data_dir = settings.superpattern_data_dir
     try:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -106,11 +112,14 @@ async def _open_usable_storage(stack: AsyncExitStack, settings: Settings) -> Sto
     if not os.access(data_dir, os.W_OK):
         raise UserError(f"SUPERPATTERN_DATA_DIR: {data_dir} is not writable")
     try:
-        storage = await stack.enter_async_context(open_storage(settings.redis_url, data_dir))
-        await Inbox(storage).waiting()
+        storage = await stack.enter_async_context(open_storage(settings.store_url, data_dir))
+        await Inbox(storage).all_waiting()
+        await CatchUpStore(storage).mark()
     except (StorageError, NewerFormatError) as error:
         variable = "REDIS_URL" if settings.redis_url else "SUPERPATTERN_DATA_DIR"
-        raise UserError(f"{variable}: {error}") from error
+        is_untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
+        hint = " For a self-signed certificate, set REDIS_VERIFY_TLS=false." if is_untrusted else ""
+        raise UserError(f"{variable}: {error}{hint}") from error
     return storage
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bot.github.check_run import operator_hint
 from bot.service.commands.following_up import open_follow_up
 from bot.service.commands.order import Declined, answer
 from bot.service.job import JobContext
@@ -22,6 +23,16 @@ async def close_pull_request(context: JobContext) -> None:
     await context.feedback.drop_reported(pull.number)
 
 
+async def apologise_for_follow_up(context: JobContext, reason: str) -> None:
+    pull = await context.github.pull_request(context.delivery.pull_number)
+    async with working_on(context, pull) as work:
+        is_owed = pull.merge_commit and work.decisions.follow_up
+        if is_owed and not work.receipts.has_answered(_CAUSE):
+            hint = operator_hint(context.delivery.guid)
+            await answer(work, _CAUSE, f"Sorry, I could not open the follow-up: {reason}. {hint}")
+    await context.feedback.drop_reported(pull.number)
+
+
 async def _follow_up(work: PullWork) -> None:
     wish = work.decisions.follow_up
     if wish is None or work.receipts.has_answered(_CAUSE):
@@ -37,4 +48,4 @@ async def _count_outcomes(work: PullWork) -> None:
     """From a review of the last head, which may have been merged before its own review ran."""
     if await work.context.feedback.reported(work.pull.number) and not work.settings_mistake:
         review = await work.review(await work.options())
-        await settle_findings(work, review, await work.github.posted(await work.commits()))
+        await settle_findings(work, review)

@@ -13,8 +13,6 @@ from bot.github.facts import pull_number_in
 from bot.service.job import Job
 from rules_store.inbox import Delivery, Request
 
-_ADMISSION_LANE = "admission"  # so that a reaction does not wait for a review under way
-
 
 class _Identified(BaseModel):
     id: int
@@ -36,6 +34,7 @@ class _Issue(_Numbered):
 class _Comment(_Identified):
     body: str | None
     user: _User | None
+    created_at: str
     in_reply_to_id: int | None = None
 
 
@@ -125,7 +124,13 @@ def _commented(pull_number: int, comment: _Comment, thread_id: int) -> _Call | N
         return None
     source: Literal["thread", "conversation"] = "thread" if thread_id else "conversation"
     request = Request(
-        f"{source}-{comment.id}", comment.user.login, source, text, comment.id, thread_id
+        f"{source}-{comment.id}",
+        comment.user.login,
+        source,
+        text,
+        comment.id,
+        thread_id,
+        asked_at=comment.created_at,
     )
     return _Call(Job.ADMIT, pull_number, request)
 
@@ -162,6 +167,10 @@ _READERS: Mapping[tuple[str, str], Callable[[Event], _Call | None]] = {
 }
 
 
+def may_call_for_a_job(event: str, action: str | None) -> bool:
+    return (event, action) in _READERS
+
+
 def delivery_for(event: Event, now: float) -> Delivery | None:
     """None if there is nothing to do. Raises pydantic's ValidationError on a malformed payload."""
     reader = _READERS.get((event.event, str(event.data.get("action"))))
@@ -174,7 +183,6 @@ def delivery_for(event: Event, now: float) -> Delivery | None:
         origin.installation.id,
         origin.repository.id,
         call.pull_number,
-        due=now,
-        lane=_ADMISSION_LANE if call.request else "",
+        received=now,
         request=call.request,
     )

@@ -1,14 +1,14 @@
-"""What every job is given, and the names by which one job calls for another."""
+"""What a job is, what it is given, and the names by which one job calls for another."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
 
 from bot.github.client import RepositoryClient
+from bot.service.workspace import Workspace
 from rules_store.feedback import FeedbackStore
 from rules_store.ignores import IgnoreStore
 from rules_store.inbox import Delivery
@@ -18,10 +18,20 @@ from rules_store.storage import Storage
 
 class Job(StrEnum):
     REVIEW = "review"
-    REVIEW_AGAIN = "review-again"  # even if these commits have been reviewed
     ADMIT = "admit"
     OBEY = "obey"
     CLOSE = "close"
+
+
+@dataclass(frozen=True)
+class JobKind:
+    """`run` may be stopped anywhere and run again, so it checks what is already done."""
+
+    run: Callable[[JobContext], Awaitable[None]]
+    # Tells the pull request that the job was given up, and why. It too may run twice.
+    apologise: Callable[[JobContext, str], Awaitable[None]] | None = None
+    is_quick: bool = False  # it needs no clone, and does not wait for those that do
+    absorbs_repeats: bool = False  # one run does for the same jobs queued right behind it
 
 
 @dataclass(frozen=True)
@@ -29,7 +39,7 @@ class JobContext:
     delivery: Delivery
     github: RepositoryClient
     storage: Storage
-    data_dir: Path
+    workspace: Workspace
     submit: Callable[[Delivery], Awaitable[None]]
 
     @property
@@ -49,7 +59,16 @@ class JobContext:
         return FeedbackStore(self.storage, self.repository_key)
 
     async def hand_on(self, job: Job, pull_number: int) -> None:
-        """Queues a job in the pull request's main lane, with the same request."""
-        guid = f"{self.delivery.guid}/{job}/{pull_number}"
-        fresh = replace(self.delivery, guid=guid, due=time.time(), attempts=0, lane="")
-        await self.submit(replace(fresh, job=job.value, pull_number=pull_number))
+        """Queues a job with the same request. In this job's own lane, it runs after this one."""
+        own = self.delivery
+        await self.submit(
+            Delivery(
+                f"{own.guid}/{job}/{pull_number}",
+                job.value,
+                own.installation_id,
+                own.repository_id,
+                pull_number,
+                received=max(time.time(), own.received),
+                request=own.request,
+            )
+        )

@@ -19,10 +19,11 @@ from rules_store.feedback import Outcome
 log = structlog.get_logger()
 
 
-async def settle_findings(work: PullWork, review: Review, posted: Posted) -> None:
+async def settle_findings(work: PullWork, review: Review) -> None:
     feedback, pull = work.context.feedback, work.pull
     stored = [ReportedPlace(*row) for row in await feedback.reported(pull.number)]
-    every_place = [*stored, *reported_places(posted), *map(ReportedPlace.of, review.findings)]
+    posted = reported_places(Posted(work.overview.reviews))
+    every_place = [*stored, *posted, *map(ReportedPlace.of, review.findings)]
     places = {place.finding_id: place for place in every_place}.values()
     if not places:
         return
@@ -33,7 +34,7 @@ async def settle_findings(work: PullWork, review: Review, posted: Posted) -> Non
     ids_by_outcome: dict[Outcome, Collection[str]] = {  # the first that holds counts
         "fixed": fixed,
         "ignored": await _ignored(work, places),
-        "thumbed down": await _thumbed_down(work, posted),
+        "thumbed down": await _thumbed_down(work),
         "deferred": left,
     }
     outcomes: dict[str, Counter[Outcome]] = defaultdict(Counter)
@@ -45,12 +46,17 @@ async def settle_findings(work: PullWork, review: Review, posted: Posted) -> Non
 
 
 async def _resolve_threads(work: PullWork, fixed: Collection[str]) -> None:
-    openers = {each.node_id for each in work.own_comments if finding_id_in(each.body) in fixed}
+    comments = work.overview.comments
+    openers = {each.node_id for each in comments if finding_id_in(each.body) in fixed}
+    threads = [
+        thread
+        for thread in work.overview.threads
+        if thread.first_comment_node_id in openers
+        and not (thread.is_resolved or thread.has_replies)
+    ]
     try:
-        for thread in await work.conversation.threads() if openers else ():
-            is_settled = thread.is_resolved or thread.has_replies
-            if thread.first_comment_node_id in openers and not is_settled:
-                await work.conversation.resolve(thread)
+        if threads:
+            await work.conversation.resolve(threads)
     except Refused as refusal:
         log.warning("threads not resolved", cause=str(refusal))
 
@@ -64,22 +70,18 @@ async def _ignored(work: PullWork, places: Collection[ReportedPlace]) -> set[str
     return {place.finding_id for place in places if ids & {place.finding_id, place.pattern_id}}
 
 
-async def _thumbed_down(work: PullWork, posted: Posted) -> set[str]:
+async def _thumbed_down(work: PullWork) -> set[str]:
     """A thumb on a suggestion is about its finding, and one on a review about all of its."""
+    overview = work.overview
     findings = {
         review.node_id: [place.finding_id for place in ledger.places]
-        for review in posted.reviews
+        for review in overview.reviews
         if (ledger := Ledger.read(review.body))
-    } | {each.node_id: [id] for each in work.own_comments if (id := finding_id_in(each.body))}
-    try:
-        thumbs = await work.conversation.thumbs_down(list(findings))
-    except Refused as refusal:
-        log.warning("reactions not read", cause=str(refusal))
-        return set()
+    } | {each.node_id: [id] for each in overview.comments if (id := finding_id_in(each.body))}
     return {
         finding_id
-        for node_id, logins in thumbs.items()
-        for login in logins
+        for node_id in findings
+        for login in overview.thumbs_down.get(node_id, ())
         if await _has_a_say(work, login)
         for finding_id in findings[node_id]
     }

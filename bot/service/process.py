@@ -25,7 +25,9 @@ async def run_until_stopped(*, listens: bool, works: bool, host: str | None = No
     async with open_service(settings) as service, AsyncExitStack() as roles:
         if works:
             await roles.enter_async_context(service.working())
-        port = await roles.enter_async_context(service.listening(host)) if listens else None
+        port = None
+        if listens or settings.superpattern_metrics_token:
+            port = await roles.enter_async_context(service.listening(host, receives=listens))
         store = "redis" if settings.redis_url else "embedded"
         log.info("started", port=port, works=works, store=store)
         await stop.wait()

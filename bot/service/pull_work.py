@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterator, Collection, Sequence
+import hashlib
+from collections.abc import AsyncIterator, Collection
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
-from pathlib import Path
 
-from bot.config.lookup import SETTINGS_PATHS
 from bot.config.model import RepositorySettings
 from bot.config.parsing import parse_settings
 from bot.engine.results import Options, Review
 from bot.errors import UserError
-from bot.git.fetch import fetch_commits
 from bot.github.client import RepositoryClient
 from bot.github.conversation import Conversation
 from bot.github.decisions import Decisions, Receipts
-from bot.github.facts import OwnComment, PullCommits, PullRequest
+from bot.github.facts import Posted, PullCommits, PullRequest
+from bot.github.overview import Overview
 from bot.github.posting import Policy
 from bot.github.review_text import AT_A_GLANCE, ListLength
 from bot.pipeline import review_commits
 from bot.service.job import JobContext
-from bot.service.workspace import clone_directory, in_child
+from bot.service.workspace import Clone
 
 
 @dataclass
@@ -31,12 +30,13 @@ class PullWork:
     pull: PullRequest
     settings: RepositorySettings  # the defaults, if the file has a mistake
     settings_mistake: str | None
-    own_comments: Sequence[OwnComment]
+    overview: Overview
     receipts: Receipts
     decisions: Decisions  # commands replace it, and their answer stores it
     _cleanup: AsyncExitStack
+    topics: set[str] = field(default_factory=set)  # what this job's commands switch on or off
     _commits: dict[PullRequest, PullCommits] = field(default_factory=dict)
-    _clones: dict[tuple[str, ...], Path] = field(default_factory=dict)
+    _clone: Clone | None = None
     _reviews: dict[tuple[PullCommits, Options], Review] = field(default_factory=dict)
 
     @property
@@ -100,24 +100,26 @@ class PullWork:
             self._commits[self.pull] = await self.github.commits_of(self.pull)
         return self._commits[self.pull]
 
-    async def clone(self, *commits: str) -> Path:
-        """Holds those commits and the default branch's tip, until the job ends."""
-        if commits not in self._clones:
-            repository = self.github.repository
-            clone = await self._cleanup.enter_async_context(clone_directory(self.context.data_dir))
-            # A fork's commits are in the base repository too. The child that parses gets no token.
-            await in_child(
-                fetch_commits,
-                clone,
-                repository.clone_url,
-                self.github.token,
-                commits,
-                repository.default_branch,
-            )
-            self._clones[commits] = clone
-        return self._clones[commits]
+    async def inputs_digest(self) -> str:
+        """Changes when the same commits could get another review."""
+        known = [record.id for record in await self.context.patterns.all()]
+        inputs = (self.settings.model_dump_json(), sorted(await self.silenced()), known)
+        return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
 
-    async def pull_clone(self) -> Path:
+    async def posted(self) -> Posted:
+        return Posted(self.overview.reviews, await self.github.check_ids(self.pull.head))
+
+    async def clone(self, *commits: str) -> Clone:
+        """Holds those commits, and is this job's alone until it ends."""
+        repository = self.github.repository
+        if self._clone is None:
+            in_use = self.context.workspace.clone_of(repository.id)
+            self._clone = await self._cleanup.enter_async_context(in_use)
+        # A fork's commits are in the base repository too.
+        await self._clone.fetch(repository.clone_url, self.github.token, commits)
+        return self._clone
+
+    async def pull_clone(self) -> Clone:
         commits = await self.commits()
         return await self.clone(commits.merge_base, commits.head)
 
@@ -129,22 +131,20 @@ class PullWork:
             )
         return self._reviews[commits, options]
 
-    async def review_between(self, clone: Path, base: str, head: str, options: Options) -> Review:
+    async def review_between(self, clone: Clone, base: str, head: str, options: Options) -> Review:
         known = await self.context.patterns.all()
-        return await in_child(review_commits, clone, base, head, known, options)
+        return await clone.run(review_commits, base, head, known, options)
 
 
 @asynccontextmanager
 async def working_on(context: JobContext, pull: PullRequest) -> AsyncIterator[PullWork]:
-    github = context.github
+    overview = await context.github.overview(pull.number)
     try:
-        files = {path: await github.file_on_default_branch(path) for path in SETTINGS_PATHS}
-        settings, mistake = parse_settings(files), None
+        settings, mistake = parse_settings(overview.settings_files), None
     except UserError as error:
         settings, mistake = RepositorySettings(), str(error)
-    comments = await github.conversation(pull.number).own_comments()
-    receipts = Receipts(comments)
+    receipts = Receipts(overview.comments)
     async with AsyncExitStack() as cleanup:
         yield PullWork(
-            context, pull, settings, mistake, comments, receipts, receipts.latest.decisions, cleanup
+            context, pull, settings, mistake, overview, receipts, receipts.latest.decisions, cleanup
         )

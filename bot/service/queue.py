@@ -1,116 +1,147 @@
-"""Runs each delivery's job at least once, and one at a time in each lane of a pull request.
+"""Runs each delivery's job at least once, and one at a time in each lane.
 
-The inbox is the record, and the queue only wakes workers: whatever the queue loses, a sweep of
-the inbox puts back.
+The inbox is the queue. A worker takes a lane's turn, runs its oldest delivery, and only then
+removes it. If the worker dies, the turn runs out and another one finds the delivery still there.
 """
 
 from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 
 import structlog
-from docket import ConcurrencyLimit, Docket, Worker
-from redis import RedisError
+from cachetools import LRUCache
 
 from bot.github.api import rate_limit_wait
+from bot.service import metrics
+from bot.service.job import JobKind
+from bot.service.retries import after_failure, is_hopeless, reason_to_give_up
+from bot.service.scheduling import lane_of, next_lane, rest_of
 from rules_store.inbox import Delivery, Inbox
-from rules_store.storage import StorageError
+from rules_store.record import NewerFormatError
+from rules_store.storage import Storage, StorageError
+from rules_store.turns import Turn, turns_in_force
 
-RETRY_WAITS = (2.0, 15.0, 60.0, 300.0, 900.0)  # seconds after each failure; one more ends the job
-SWEEP_SECONDS = 60.0
-_JOBS_AT_ONCE = 2  # each has a child process, and a small dyno has 512 MB
-_DEAD_WORKER_TIMEOUT = timedelta(seconds=30)  # a live worker renews its claim on a job
-_WAKE_TIMEOUT_SECONDS = 2.0
-_TASK_NAME = "deliver"
-_ONE_PER_PULL_REQUEST = ConcurrencyLimit("pull_request", max_concurrent=1)
+POLL_SECONDS = 0.5  # how soon an idle worker sees what another process has stored
+STOP_GRACE_SECONDS = 20.0  # Heroku and Render kill a process 30 s after asking it to stop
+QUICK_JOBS_AT_ONCE = 8
+_STORE_RETRY_POLLS = 10
+
+RunJob = Callable[[Delivery, Turn], Awaitable[None]]
 
 log = structlog.get_logger()
 
 
-def open_docket(redis_url: str | None) -> Docket:
-    return Docket("superpattern:queue", redis_url or "memory://", execution_ttl=timedelta(0))
-
-
 class JobQueue:
-    def __init__(
-        self, inbox: Inbox, docket: Docket, run_job: Callable[[Delivery], Awaitable[None]]
-    ) -> None:
-        self._inbox = inbox
-        self._docket = docket
+    def __init__(self, storage: Storage, kinds: Mapping[str, JobKind], run_job: RunJob) -> None:
+        self.inbox = Inbox(storage)
+        self._storage = storage
+        self._kinds = kinds
         self._run_job = run_job
-        self._waking = asyncio.Lock()  # docket opens a connection for each concurrent call
-        docket.register(self._deliver, names=[_TASK_NAME])
+        self._has_news = {is_quick: asyncio.Event() for is_quick in (True, False)}
+        self._served_at: LRUCache[int, float] = LRUCache(10_000)
+        self._is_stopping = False
 
     async def submit(self, delivery: Delivery) -> None:
         """Once this returns, the job will run. Raises StorageError if that cannot be promised."""
-        if await self._inbox.accept(delivery):
-            await self._wake(delivery)
+        is_quick = self._kinds[delivery.job].is_quick
+        await self.inbox.accept(replace(delivery, is_quick=is_quick))
+        self._has_news[is_quick].set()
 
-    async def work_forever(self) -> None:
-        worker = Worker(
-            self._docket, concurrency=_JOBS_AT_ONCE, redelivery_timeout=_DEAD_WORKER_TIMEOUT
-        )
-        async with worker, asyncio.TaskGroup() as tasks:
-            tasks.create_task(worker.run_forever())
-            tasks.create_task(self._sweep_forever())
+    async def work_forever(self, jobs_at_once: int) -> None:
+        """When cancelled, it gives the running jobs a while to finish and hands the rest back."""
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._dispatch(is_quick=False, slots=jobs_at_once))
+            tasks.create_task(self._dispatch(is_quick=True, slots=QUICK_JOBS_AT_ONCE))
 
-    async def _sweep_forever(self) -> None:
-        while True:
+    async def _dispatch(self, is_quick: bool, slots: int) -> None:
+        running: set[asyncio.Task[None]] = set()
+        has_news = self._has_news[is_quick]
+        try:
+            while True:
+                has_news.clear()
+                running = {job for job in running if not job.done()}
+                if len(running) < slots and (job := await self._start_next(is_quick)):
+                    job.add_done_callback(lambda _: has_news.set())
+                    running.add(job)
+                    continue
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(POLL_SECONDS):
+                        await has_news.wait()
+        finally:
+            self._is_stopping = True
+            with suppress(TimeoutError):
+                async with asyncio.timeout(STOP_GRACE_SECONDS):
+                    await asyncio.gather(*running, return_exceptions=True)
+
+    async def _start_next(self, is_quick: bool) -> asyncio.Task[None] | None:
+        try:
+            # During a deploy, a newer process may store a kind of job that this one lacks.
+            waiting = [d for d in await self.inbox.waiting(is_quick) if d.job in self._kinds]
+            turns = await turns_in_force(self._storage) if waiting else set()
+            while lane := next_lane(waiting, turns, self._served_at, time.time()):
+                turn = Turn(self._storage, lane_of(lane[0]))
+                if await turn.take():
+                    self._served_at[lane[0].installation_id] = time.monotonic()
+                    return asyncio.create_task(self._serve(lane, turn))
+                turns.add(lane_of(lane[0]))
+        except (StorageError, NewerFormatError) as error:
+            log.warning("inbox not read", cause=str(error))
+            await asyncio.sleep(POLL_SECONDS * _STORE_RETRY_POLLS)
+        return None
+
+    async def _serve(self, lane: list[Delivery], turn: Turn) -> None:
+        first = lane[0]
+        with structlog.contextvars.bound_contextvars(
+            delivery=first.guid,
+            job=first.job,
+            repository=first.repository_id,
+            pull_request=first.pull_number,
+        ):
             try:
-                for delivery in await self._inbox.waiting():
-                    await self._wake(delivery)
-            except StorageError as error:
-                log.warning("inbox not swept", cause=str(error))
-            await asyncio.sleep(SWEEP_SECONDS)
+                async with turn.kept():
+                    await self._attempt(first, lane[1:], turn)
+            except Exception:
+                log.exception("job left in the inbox")
 
-    async def _wake(self, delivery: Delivery) -> None:
-        # Adding a key that is waiting or running does nothing, so each due time gets its own.
-        schedule = self._docket.add(
-            _TASK_NAME,
-            when=datetime.fromtimestamp(delivery.due, UTC),
-            key=f"{delivery.guid}@{delivery.due}",
-        )
-        pull_request = f"{delivery.repository_id}/{delivery.pull_number}"
-        if delivery.lane:
-            pull_request += f"/{delivery.lane}"
-        try:
-            async with asyncio.timeout(_WAKE_TIMEOUT_SECONDS), self._waking:
-                await schedule(delivery.guid, delivery.due, pull_request)
-        except (RedisError, TimeoutError) as error:
-            log.warning("left for the next sweep", delivery=delivery.guid, cause=repr(error))
-
-    async def _deliver(
-        self,
-        guid: str,
-        due: float,
-        pull_request: str,
-        limit: ConcurrencyLimit = _ONE_PER_PULL_REQUEST,
-    ) -> None:
-        delivery = await self._inbox.get(guid)
-        if delivery is None or delivery.due != due:
-            return  # finished or put off since this wake-up was sent
-        with structlog.contextvars.bound_contextvars(delivery=guid, pull_request=pull_request):
-            if delivery.attempts > len(RETRY_WAITS):
-                log.error("job abandoned", attempts=delivery.attempts)
-                await self._inbox.finish(delivery)
-            else:
-                await self._attempt(replace(delivery, attempts=delivery.attempts + 1))
-
-    async def _attempt(self, delivery: Delivery) -> None:
+    async def _attempt(self, delivery: Delivery, behind: list[Delivery], turn: Turn) -> None:
+        if is_hopeless(delivery):
+            log.error("job dropped")
+            metrics.JOBS.labels(delivery.job, "dropped").inc()
+            await self.inbox.finish(delivery)
+            return
         # Counted beforehand, so that a job that kills its worker also runs out of attempts.
-        await self._inbox.update(delivery)
+        started = replace(
+            delivery, attempts=delivery.attempts + 1, failure=reason_to_give_up(delivery)
+        )
+        if not await self.inbox.update(delivery, started):
+            return  # another worker dealt with it since the inbox was read
         try:
-            await self._run_job(delivery)
+            if self._kinds[delivery.job].absorbs_repeats and not started.failure:
+                for repeat in takewhile(lambda each: each.job == delivery.job, behind):
+                    await self.inbox.finish(repeat)
+            with metrics.JOB_SECONDS.labels(delivery.job).time():
+                await self._run_job(started, turn)
+        except asyncio.CancelledError:
+            await self.inbox.update(started, delivery)
+            raise
         except Exception as error:
-            wait = (*RETRY_WAITS, 0.0)[delivery.attempts - 1]
-            wait = max(wait, rate_limit_wait(error, time.time()))
-            log.exception("job failed", attempt=delivery.attempts, wait_seconds=wait)
-            later = replace(delivery, due=time.time() + wait)
-            await self._inbox.update(later)
-            await self._wake(later)
+            await self._put_off(started, error)
         else:
-            await self._inbox.finish(delivery)
+            metrics.JOBS.labels(delivery.job, "abandoned" if started.failure else "done").inc()
+            await self.inbox.finish(started)
+
+    async def _put_off(self, started: Delivery, error: Exception) -> None:
+        now = time.time()
+        later = after_failure(started, error, now)
+        if self._is_stopping:  # a platform's stop signal also reaches the children
+            later = replace(later, attempts=started.attempts - 1)
+        log.exception("job failed", attempts=later.attempts, wait_seconds=max(0, later.due - now))
+        metrics.JOBS.labels(started.job, "failed").inc()
+        if wait := rate_limit_wait(error, now):
+            await Turn(self._storage, rest_of(started.installation_id)).take(wait)
+        await self.inbox.update(started, later)

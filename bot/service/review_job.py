@@ -8,7 +8,8 @@ import structlog
 
 from bot.engine.results import Review
 from bot.github.actions import CreateCheckRun
-from bot.github.check_run import mistake_check_run, skipped_check_run
+from bot.github.check_run import abandoned_check_run, mistake_check_run, skipped_check_run
+from bot.github.facts import PullRequest
 from bot.github.posting import is_up_to_date, plan_posts
 from bot.service.job import Job, JobContext
 from bot.service.outcomes import settle_findings
@@ -27,40 +28,47 @@ async def review_pull_request(context: JobContext) -> None:
             log.info("not reviewed", reason=reason)
             # A required check that never reports would block the merge.
             if work.settings.fail_check and not pull.is_draft:
-                await _post_once(work, skipped_check_run(pull, reason))
+                await _post_once(context, pull, skipped_check_run(pull, reason))
         elif work.settings_mistake:
-            await _post_once(work, mistake_check_run(pull, work.settings_mistake))
+            await _post_once(context, pull, mistake_check_run(pull, work.settings_mistake))
         else:
-            await publish_review(work, again=context.delivery.job == Job.REVIEW_AGAIN)
+            await publish_review(work)
 
 
-async def publish_review(work: PullWork, *, again: bool) -> Review | None:
-    """None if nothing was posted. With `again`, commits that have a check run get a new one."""
+async def apologise_for_review(context: JobContext, reason: str) -> None:
+    pull = await context.github.pull_request(context.delivery.pull_number)
+    if pull.is_open:
+        await _post_once(context, pull, abandoned_check_run(pull, reason, context.delivery.guid))
+
+
+async def publish_review(work: PullWork, occasion: str = "") -> Review | None:
+    """None if nothing was posted. Each `occasion` gets a check run of its own."""
     github, pull = work.github, work.pull
-    commits = await work.commits()
-    posted = await github.posted(commits)
-    if again:
-        posted = replace(posted, check_ids=frozenset())
-    if is_up_to_date(commits, posted):
+    commits = replace(await work.commits(), inputs=await work.inputs_digest(), occasion=occasion)
+    posted = await work.posted()
+    if not occasion and is_up_to_date(commits, posted):
         log.info("already reviewed", head=pull.head)
         return None
 
     review = await work.review(await work.options())
     patches = await github.patches(pull.number) if review.findings else {}
-    if await github.pull_request(pull.number) != pull:
-        log.info("not posted: the pull request changed, and that event brings its own job")
-        return None
     actions = plan_posts(review, commits, posted, patches, await work.policy())
     check_runs = [action for action in actions if isinstance(action, CreateCheckRun)]
-    for action in actions[: len(actions) - len(check_runs)]:
+    comments = actions[: len(actions) - len(check_runs)]
+    # A check run belongs to its commit, so on its own it cannot be out of date.
+    if comments and await github.pull_request(pull.number) != pull:
+        log.info("not posted: the pull request changed")
+        await work.context.hand_on(Job.REVIEW, pull.number)  # not every change has an event
+        return None
+    for action in comments:
         await github.perform(pull.number, action)
-    await settle_findings(work, review, posted)
+    await settle_findings(work, review)
     for check_run in check_runs:  # last, since it tells a second attempt that all is done
         await github.perform(pull.number, check_run)
     log.info("reviewed", head=pull.head, findings=len(review.findings))
     return review
 
 
-async def _post_once(work: PullWork, check_run: CreateCheckRun) -> None:
-    if check_run.external_id not in await work.github.check_ids(check_run.head_sha):
-        await work.github.perform(work.pull.number, check_run)
+async def _post_once(context: JobContext, pull: PullRequest, check_run: CreateCheckRun) -> None:
+    if check_run.external_id not in await context.github.check_ids(pull.head):
+        await context.github.perform(pull.number, check_run)

@@ -15,7 +15,13 @@ from redis.connection import parse_url
 from bot.errors import UserError
 from rules_store.storage import default_data_dir
 
-_SECRET_VARIABLES = ("GITHUB_PRIVATE_KEY", "GITHUB_WEBHOOK_SECRET", "REDIS_URL")
+GITHUB_COM_API_URL = "https://api.github.com"
+_SECRET_VARIABLES = (
+    "GITHUB_PRIVATE_KEY",
+    "GITHUB_WEBHOOK_SECRET",
+    "REDIS_URL",
+    "SUPERPATTERN_METRICS_TOKEN",
+)
 _LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 # Each platform sets its variable in every process that it runs.
 _PLATFORMS_THAT_WIPE_DISKS = {"DYNO": "Heroku", "RENDER": "Render", "FLY_APP_NAME": "Fly"}
@@ -29,10 +35,25 @@ class Settings(BaseSettings):
     github_app_id: int = Field(gt=0)
     github_private_key: SecretStr
     github_webhook_secret: SecretStr
-    github_api_url: str = "https://api.github.com"
+    github_api_url: str = GITHUB_COM_API_URL
     redis_url: str | None = Field(default=None, repr=False)
+    redis_verify_tls: bool = True
     port: int = Field(default=8000, ge=0, le=65535)
     superpattern_data_dir: Path = Field(default_factory=default_data_dir)
+    superpattern_metrics_token: SecretStr | None = None
+    # The defaults fit one process and its children into 512 MB.
+    superpattern_jobs: int = Field(default=1, ge=1)
+    superpattern_review_mb: int = Field(default=350, ge=1)
+    superpattern_review_seconds: int = Field(default=180, ge=1)
+    superpattern_fetch_mb: int = Field(default=500, ge=1)
+    superpattern_cache_mb: int = Field(default=1000, ge=0)
+
+    @property
+    def store_url(self) -> str | None:
+        url = self.redis_url
+        if url and url.startswith("rediss://") and not self.redis_verify_tls:
+            return f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=none"
+        return url
 
     @field_validator("github_private_key")
     @classmethod
@@ -57,11 +78,7 @@ class Settings(BaseSettings):
     @field_validator("github_api_url")
     @classmethod
     def _safe_for_tokens(cls, url: str) -> str:
-        parts = urlsplit(url)
-        is_local = parts.scheme == "http" and parts.hostname in _LOOPBACK_HOSTS
-        if not is_local and not (parts.scheme == "https" and parts.hostname):
-            raise ValueError("must be an https:// address, such as https://HOST/api/v3")
-        return url
+        return safe_for_secrets(url, "https://HOST/api/v3")
 
     @field_validator("redis_url")
     @classmethod
@@ -72,6 +89,14 @@ class Settings(BaseSettings):
         except ValueError:  # its message can quote a piece of the password
             raise ValueError("must be a redis://, rediss:// or unix:// address") from None
         return url
+
+
+def safe_for_secrets(url: str, example: str) -> str:
+    parts = urlsplit(url)
+    is_local = parts.scheme == "http" and parts.hostname in _LOOPBACK_HOSTS
+    if not is_local and not (parts.scheme == "https" and parts.hostname):
+        raise ValueError(f"must be an https:// address, such as {example}")
+    return url
 
 
 def take_settings(*, shares_store: bool) -> Settings:

@@ -10,38 +10,47 @@ from aiohttp import web
 from gidgethub.sansio import Event
 from pydantic import ValidationError
 
+from bot.service import metrics
 from bot.service.events import delivery_for
 from bot.service.queue import JobQueue
 from rules_store.storage import StorageError
 
-_MOST_PAYLOAD_BYTES = 25 * 1024 * 1024  # GitHub's own limit; aiohttp's default is 1 MiB
+WEBHOOK_PATH = "/webhook"
+MOST_PAYLOAD_BYTES = 25 * 1024 * 1024  # GitHub's own limit; aiohttp's default is 1 MiB
 
 log = structlog.get_logger()
 
 
-def web_application(queue: JobQueue, webhook_secret: str) -> web.Application:
+def webhook_route(queue: JobQueue, secret: str) -> web.RouteDef:
     async def webhook(request: web.Request) -> web.Response:
-        event = await _verified_event(request, webhook_secret)
         try:
-            delivery = delivery_for(event, time.time())
-        except ValidationError as error:
-            field = ".".join(map(str, error.errors()[0]["loc"]))
-            raise web.HTTPBadRequest(text=f"the payload has no valid {field}") from None
-        if delivery is None:
-            return web.Response(text="nothing to do")
-        try:
-            await queue.submit(delivery)
-        except StorageError as error:
-            log.error("delivery not stored", delivery=delivery.guid, cause=str(error))
-            raise web.HTTPServiceUnavailable(text="the event could not be stored") from None
-        return web.Response(status=202, text="accepted")
+            with metrics.WEBHOOK_SECONDS.time():
+                response = await _accept(await _verified_event(request, secret), queue)
+        except web.HTTPException as refusal:
+            metrics.WEBHOOKS.labels(refusal.status).inc()
+            raise
+        metrics.WEBHOOKS.labels(response.status).inc()
+        return response
 
-    async def health(_: web.Request) -> web.Response:
-        return web.Response(text="ok")
+    return web.post(WEBHOOK_PATH, webhook)
 
-    application = web.Application(client_max_size=_MOST_PAYLOAD_BYTES)
-    application.add_routes([web.post("/webhook", webhook), web.get("/healthz", health)])
-    return application
+
+async def _accept(event: Event, queue: JobQueue) -> web.Response:
+    try:
+        delivery = delivery_for(event, time.time())
+    except ValidationError as error:
+        field = ".".join(map(str, error.errors()[0]["loc"]))
+        log.warning("delivery malformed", delivery=event.delivery_id, field=field)
+        raise web.HTTPBadRequest(text=f"the payload has no valid {field}") from None
+    if delivery is None:
+        return web.Response(text="nothing to do")
+    try:
+        await queue.submit(delivery)
+    except StorageError as error:
+        log.error("delivery not stored", delivery=delivery.guid, cause=str(error))
+        raise web.HTTPServiceUnavailable(text="the event could not be stored") from None
+    log.info("accepted", delivery=delivery.guid, job=delivery.job)
+    return web.Response(status=202, text="accepted")
 
 
 async def _verified_event(request: web.Request, secret: str) -> Event:

@@ -1,49 +1,82 @@
-"""A job's private clone, and the child processes that touch untrusted code in it."""
+"""Where jobs touch a repository's code: its cached clone, and a child that stays warm for it."""
 
 from __future__ import annotations
 
 import asyncio
-import multiprocessing
-import shutil
-import tempfile
-import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
-from pebble import asynchronous
-
-CHILD_TIMEOUT_SECONDS = 300.0
-START_METHOD = "spawn"  # a fork would copy the App's key
-_ABANDONED_AFTER_SECONDS = 3600  # longer than any job runs
+from bot.git.fetch import fetch_commits, has_fetched
+from bot.service.children import Bounds, Child
+from bot.service.clones import CloneCache
+from bot.service.settings import Settings
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-async def in_child(
-    function: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
-) -> Result:
-    """A crash or a hang fails this call alone."""
-    context = multiprocessing.get_context(START_METHOD)
-    in_process = asynchronous.process(timeout=CHILD_TIMEOUT_SECONDS, mp_context=context)
-    return await in_process(function)(*args, **kwargs)
+@dataclass(frozen=True)
+class Clone:
+    path: Path
+    _child: Child
+    _workspace: Workspace
+
+    async def run(
+        self,
+        function: Callable[Concatenate[Path, Arguments], Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        """In this repository's child, with the clone's path as the first argument."""
+        return await self._child.run(partial(function, self.path, *args, **kwargs))
+
+    async def fetch(self, url: str, token: str, commits: Sequence[str]) -> None:
+        """In a child of its own, so that the one that parses code never has a token."""
+        if missing := [each for each in commits if not has_fetched(self.path, each)]:
+            await self._workspace.fetch(self.path, url, token, missing)
 
 
-@asynccontextmanager
-async def clone_directory(data_dir: Path) -> AsyncIterator[Path]:
-    """Empty, and removed afterwards: no job can see another's code."""
-    clones = data_dir / "clones"
-    clones.mkdir(mode=0o700, parents=True, exist_ok=True)
-    await asyncio.to_thread(_remove_abandoned, clones)
-    with tempfile.TemporaryDirectory(dir=clones) as directory:
-        yield Path(directory)
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._bounds = Bounds(settings.superpattern_review_seconds, settings.superpattern_review_mb)
+        self._cache = CloneCache(
+            settings.superpattern_data_dir / "clones", settings.superpattern_cache_mb
+        )
+        self._idle: dict[int, Child] = {}  # by repository, the one used longest ago first
+        self._busy = 0
 
+    @asynccontextmanager
+    async def clone_of(self, repository_id: int) -> AsyncIterator[Clone]:
+        """A child only ever serves one repository, so none sees another's code."""
+        async with self._cache.using(repository_id) as path:
+            child = self._idle.pop(repository_id, None) or Child(self._bounds)
+            self._busy += 1
+            if self._idle and len(self._idle) + self._busy > self._settings.superpattern_jobs:
+                self._idle.pop(next(iter(self._idle))).close()
+            try:
+                yield Clone(path, child, self)
+            finally:
+                self._busy -= 1
+                self._idle[repository_id] = child
 
-def _remove_abandoned(clones: Path) -> None:
-    """A worker that is killed leaves its clone behind."""
-    for clone in clones.iterdir():
-        with suppress(FileNotFoundError):  # another job removed it meanwhile
-            if time.time() - clone.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
-                shutil.rmtree(clone)
+    async def fetch(self, path: Path, url: str, token: str, commits: Sequence[str]) -> None:
+        megabytes = self._settings.superpattern_fetch_mb
+        try:
+            with self._cache.fetching_into(path), closing(Child(self._bounds)) as child:
+                await child.run(partial(fetch_commits, path, url, token, commits, megabytes))
+        finally:
+            await asyncio.to_thread(self._cache.trim)
+
+    async def forget(self, repository_id: int) -> None:
+        await self._cache.forget(repository_id)
+        if child := self._idle.pop(repository_id, None):
+            child.close()
+
+    def close(self) -> None:
+        for child in self._idle.values():
+            child.close()

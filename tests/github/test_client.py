@@ -7,13 +7,16 @@ from aiohttp import web
 
 from bot.github import api
 from bot.github.actions import CreateReview, Suggestion
-from bot.github.api import rate_limit_wait
+from bot.github.api import ForeignHost, rate_limit_wait, web_url_of
 from bot.github.app import GitHubApp
+from bot.sandbox.site import user_json
+from bot.sandbox.stand_in import StandIn
 
 
 @pytest.fixture
 def pull(hosted):
     base = hosted.commit({"app.py": "old\n"})
+    hosted.set_branch("main", base)
     hosted.set_branch("release/#1", base)
     return hosted.open_pull(hosted.commit({"app.py": "new\n"}, base), "release/#1")
 
@@ -25,7 +28,7 @@ async def client(github, hosted, monkeypatch):
     registered = github.site.app
     async with aiohttp.ClientSession() as session:
         app = GitHubApp(session, github.site.api_url, registered.id, registered.private_key)
-        yield await app.client_for(registered.installation_id, hosted.id)
+        yield await app.client_for(hosted.installation_id, hosted.id)
 
 
 async def test_a_token_covers_one_repository(github, hosted, client):
@@ -65,10 +68,47 @@ async def test_a_rate_limit_does_not_pass_for_a_refusal(github, pull, client):
         await client.branches.move(pull.head_branch, pull.head, pull.head)
 
 
-async def test_threads_come_from_every_page(github, pull, client):
-    pull.comments += [github.site.new_post("someone", "text") for _ in range(101)]
-    threads = await client.conversation(pull.number).threads()
-    assert [each.first_comment_node_id for each in threads] == [c["node_id"] for c in pull.comments]
+async def test_comments_reviews_and_threads_come_from_every_page(github, pull, client):
+    site = github.site
+    pull.comments += [site.new_comment(site.app.login, "text") for _ in range(101)]
+    pull.conversation += [site.new_comment(site.app.login, "text") for _ in range(201)]
+    overview = await client.overview(pull.number)
+    assert [t.first_comment_node_id for t in overview.threads] == [
+        c["node_id"] for c in pull.comments
+    ]
+    assert [c.id for c in overview.comments] == [c["id"] for c in pull.conversation + pull.comments]
+
+
+async def test_a_link_to_another_host_gets_no_token(github, pull, client, tmp_path):
+    elsewhere, reached = StandIn(tmp_path / "elsewhere"), []
+
+    async def link_away(request, handler):
+        response = await handler(request)
+        response.headers["Link"] = f'<{elsewhere.site.url}{request.path}>; rel="next"'
+        return response
+
+    async def record(request, handler):
+        reached.append(request.path)
+        return await handler(request)
+
+    github.intercept_next("GET", "/files", link_away)
+    elsewhere.around_every_request.append(record)
+    async with elsewhere.serving():
+        with pytest.raises(ForeignHost):
+            await client.patches(pull.number)
+    assert reached == []
+
+
+@pytest.mark.parametrize(
+    ("api_url", "web_url"),
+    [
+        ("https://api.github.com", "https://github.com"),
+        ("https://api.acme.ghe.com/", "https://acme.ghe.com"),
+        ("https://api.example.com/api/v3", "https://api.example.com"),
+    ],
+)
+def test_the_web_host_follows_from_the_apis(api_url, web_url):
+    assert str(web_url_of(api_url)) == web_url
 
 
 async def test_an_answer_to_a_deleted_thread_goes_to_the_conversation(pull, client):
@@ -78,10 +118,9 @@ async def test_an_answer_to_a_deleted_thread_goes_to_the_conversation(pull, clie
 
 async def test_only_the_apps_own_reviews_are_read(pull, client):
     await client.perform(pull.number, CreateReview(pull.head, "ours", ()))
-    for user in ({"login": "superpattern"}, {"login": "other[bot]"}, None):
+    for user in (user_json("superpattern"), user_json("other[bot]"), None):
         pull.reviews.append({**pull.reviews[0], "user": user, "body": "theirs"})
-    posted = await client.posted(await client.commits_of(await client.pull_request(pull.number)))
-    assert [review.body for review in posted.reviews] == ["ours"]
+    assert [review.body for review in (await client.overview(pull.number)).reviews] == ["ours"]
 
 
 async def test_a_refused_anchor_still_leaves_the_review(pull, client):
@@ -105,7 +144,8 @@ async def test_a_redirected_write_fails_instead_of_turning_into_a_read(github, p
     [
         (429, {"retry-after": "7"}, 7),
         (403, {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "1500"}, 500),
-        (403, {"x-ratelimit-remaining": "12"}, 60),
+        (429, {"x-ratelimit-remaining": "12"}, 60),
+        (403, {"x-ratelimit-remaining": "12"}, 0),
         (404, {}, 0),
     ],
 )

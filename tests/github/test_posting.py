@@ -169,7 +169,7 @@ def test_planning_again_after_a_crash_gives_just_the_rest(done):
 def test_going_back_to_a_reviewed_head_updates_the_review_but_adds_no_check():
     posted = Posted(
         reviews_after(plan_posts(review_of(finding(1)), SECOND, Posted(), {})),
-        check_ids=frozenset([FIRST.check_id]),
+        check_ids=(FIRST.check_id,),
     )
     assert is_up_to_date(SECOND, posted)
     assert not is_up_to_date(FIRST, posted)

@@ -50,4 +50,4 @@ async def test_an_allowance_runs_out_and_comes_back_the_next_hour(storage):
     takes = [("a", 0), ("b", 1), ("c", 2), ("a", 3), ("c", 3600)]
     granted = [await take_from_allowance(storage, "name", 2, who, now) for who, now in takes]
     assert granted == [True, True, False, True, True]
-    assert list((await storage.items("allowance:name")).values()) == ["c"]
+    assert await storage.count("allowance:name") == 1

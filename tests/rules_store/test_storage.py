@@ -25,6 +25,17 @@ async def test_of_many_adds_at_once_exactly_one_wins(storage):
     assert await storage.get("c", "k") == str(won.index(True))
 
 
+async def test_of_many_swaps_at_once_exactly_one_wins(storage):
+    assert not await storage.swap("c", "k", "old", "new")
+    await storage.put("c", "k", "old")
+    won = await asyncio.gather(*(storage.swap("c", "k", "old", str(n)) for n in range(30)))
+    assert won.count(True) == 1
+    assert not await storage.swap("c", "k", "old", None)
+    assert await storage.count("c") == 1
+    assert await storage.swap("c", "k", str(won.index(True)), None)
+    assert await storage.count("c") == 0
+
+
 async def test_collections_are_apart_even_when_names_overlap(storage):
     await storage.put("a", "b:c", "1")
     await storage.put("a:b", "c", "2")

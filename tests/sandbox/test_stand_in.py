@@ -104,11 +104,11 @@ async def test_a_missing_permission_is_named(github, hosted, pull, call):
     assert response.headers["X-Accepted-GitHub-Permissions"] == "pull_requests=write"
 
 
-async def test_the_apps_jwt_is_short_lived_and_only_for_app_endpoints(github, pull, call):
+async def test_the_apps_jwt_is_short_lived_and_only_for_app_endpoints(github, hosted, pull, call):
     app = github.site.app
     jwt = get_jwt(app_id=str(app.id), private_key=app.private_key)
     long_lived = get_jwt(app_id=str(app.id), private_key=app.private_key, expiration=3600)
-    tokens = f"/app/installations/{app.installation_id}/access_tokens"
+    tokens = f"/app/installations/{hosted.installation_id}/access_tokens"
     assert (await call("POST", tokens, credential=jwt)).status == 201
     assert (await call("POST", tokens, {"permissions": {"issues": "write"}}, jwt)).status == 422
     assert (await call("POST", tokens, credential=long_lived)).status == 401
@@ -133,9 +133,9 @@ async def test_a_branch_or_a_pull_request_cannot_be_created_twice(pull, call):
     assert (await call("POST", "pulls", twin)).status == 422
 
 
-async def test_lists_come_in_pages_of_30_and_at_most_100(pull, call):
-    pull.reviews += [{"id": number} for number in range(101)]
-    assert len(await (await call("GET", "pulls/1/reviews")).json()) == 30
-    response = await call("GET", "pulls/1/reviews?per_page=500")
+async def test_lists_come_in_pages_of_30_and_at_most_100(hosted, pull, call):
+    hosted.push(pull, hosted.commit({f"{n}.py": "" for n in range(101)}, pull.head))
+    assert len(await (await call("GET", "pulls/1/files")).json()) == 30
+    response = await call("GET", "pulls/1/files?per_page=500")
     assert len(await response.json()) == 100
     assert response.links["next"]["url"].query["page"] == "2"

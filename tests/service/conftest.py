@@ -1,17 +1,23 @@
-import multiprocessing
+import logging
 
 import pytest
 
-from bot.github import api
 from bot.sandbox.installation import installed, settings_for
-from bot.service import queue, workspace
+from bot.service.logs import configure_logs
+from tests.redis_server import PERSISTENT, RedisServer
+from tests.service.deployment import Deployment, environment_for
+from tests.service.hurried import hurry
 from tests.service.scenario import MAINTAINER, Scene
+
+
+@pytest.fixture(autouse=True, scope="package")
+def real_logs():
+    configure_logs(logging.INFO)
 
 
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
-    monkeypatch.setattr(api, "SECONDS_BETWEEN_WRITES", 0)
-    monkeypatch.setattr(queue, "RETRY_WAITS", (0.0, 0.0))
+    hurry(monkeypatch.setattr)
 
 
 @pytest.fixture
@@ -21,24 +27,34 @@ async def app(github, tmp_path):
 
 
 @pytest.fixture
-def scene(app, hosted, monkeypatch):
-    """Children start from a loaded fork server here: spawning each would triple the time."""
-    monkeypatch.setattr(workspace, "START_METHOD", "forkserver")
-    multiprocessing.set_forkserver_preload(["bot.pipeline", "bot.git.fetch", "libcst", "pebble"])
+def scene(app, hosted):
     hosted.permissions[MAINTAINER] = "maintain"
     return Scene(app, hosted)
 
 
 @pytest.fixture
 def environment(github, tmp_path):
-    """What an operator would set."""
-    app = github.site.app
-    return {
-        "GITHUB_APP_ID": str(app.id),
-        "GITHUB_PRIVATE_KEY": app.private_key,
-        "GITHUB_WEBHOOK_SECRET": app.webhook_secret,
-        "GITHUB_API_URL": github.site.api_url,
-        "REDIS_URL": "",
-        "PORT": "0",
-        "SUPERPATTERN_DATA_DIR": str(tmp_path / "data"),
-    }
+    return environment_for(github, tmp_path / "data")
+
+
+@pytest.fixture
+def store():
+    return "embedded"
+
+
+@pytest.fixture
+def own_redis(store, tmp_path_factory):
+    """One that the test may kill. None on the embedded store."""
+    if store == "embedded":
+        yield None
+        return
+    with RedisServer(tmp_path_factory.mktemp("redis"), *PERSISTENT) as server:
+        yield server
+
+
+@pytest.fixture
+async def deployment(github, own_redis, tmp_path):
+    environment = environment_for(github, tmp_path / "data", own_redis and own_redis.url)
+    async with Deployment(github, environment).running() as running:
+        yield running
+    print(*(line for process in running.processes for line in process.lines), sep="")

@@ -5,9 +5,9 @@ import re
 from aiohttp import web
 
 from bot.sandbox.hosting import CONTRIBUTOR
+from bot.sandbox.rest import check_run_json
 
 MAINTAINER, AUTHOR, STRANGER = "maintainer", CONTRIBUTOR, "stranger"
-DEADLINE_SECONDS = 120  # only so that a hang ends as a failure
 
 
 def module(*calls):
@@ -73,7 +73,9 @@ class Scene:
     async def click(self, who, button=None):
         """A button of the latest check run; with none, its re-run."""
         action = "requested_action" if button else "rerequested"
-        event = self.github.webhooks.event(self.hosted, action, who, check_run=self.check)
+        event = self.github.webhooks.event(
+            self.hosted, action, who, check_run=check_run_json(self.check)
+        )
         if button:
             [identifier] = [a["identifier"] for a in self.check["actions"] if a["label"] == button]
             event["requested_action"] = {"identifier": identifier}

@@ -110,7 +110,7 @@ async def test_whatever_github_refuses_ends_in_the_patch(scene):
         return web.json_response({"sha": "1" * 40}, status=201)
 
     before = scene.open().head
-    scene.github.intercept_next("POST", "/graphql", forbid)
+    scene.github.intercept_next("POST", "/graphql", forbid, b"updateRefs")
     answers = [await scene.say(MAINTAINER, "fix")]
     scene.github.intercept_next("POST", "/git/trees", build_another_tree)
     answers.append(await scene.say(MAINTAINER, "fix"))
@@ -131,7 +131,7 @@ async def test_a_branch_that_moved_is_left_as_it_is(scene, direction):
         hosted.push(pull, moved_to)
         return await handler(request)
 
-    scene.github.intercept_next("POST", "/graphql", move_meanwhile)
+    scene.github.intercept_next("POST", "/graphql", move_meanwhile, b"updateRefs")
     assert "I committed nothing" in await scene.say(MAINTAINER, "fix")
     assert hosted.tip(pull.head_branch) == moved_to
 
@@ -139,7 +139,7 @@ async def test_a_branch_that_moved_is_left_as_it_is(scene, direction):
 @pytest.mark.parametrize("step", ["/git/commits", "/graphql", "/issues/1/comments"])
 async def test_a_failure_at_any_write_gives_one_commit_and_one_answer(scene, step):
     before = scene.open().head
-    scene.github.intercept_next("POST", step, fail_afterwards)
+    scene.github.intercept_next("POST", step, fail_afterwards, b"updateRefs" * (step == "/graphql"))
     answer = await scene.say(MAINTAINER, "fix")
     [commit] = scene.commits_since(before)
     assert answer.endswith(f" in {commit.id}.")

@@ -5,7 +5,7 @@ import pytest
 from bot.service.job import JobContext
 from rules_store.inbox import Delivery
 from rules_store.record import PatternRecord
-from tests.service.scenario import BASE, CHANGE, fail_afterwards, module, open_pull
+from tests.service.scenario import BASE, CHANGE, MAINTAINER, fail_afterwards, module, open_pull
 
 
 async def test_a_forks_missed_places_get_a_review_a_suggestion_and_a_check(github, hosted, app):
@@ -64,9 +64,9 @@ async def test_a_finished_change_gets_no_comment_and_its_code_is_not_run(hosted,
     assert not trace.exists()
 
 
-async def test_with_a_stored_pattern_one_edit_is_enough(hosted, app, tmp_path):
-    delivery = Delivery("guid", "review", 1, hosted.id, 1, due=0)
-    await JobContext(delivery, None, app.service.storage, tmp_path, None).patterns.save(
+async def test_with_a_stored_pattern_one_edit_is_enough(hosted, app):
+    delivery = Delivery("guid", "review", 1, hosted.id, 1, received=0)
+    await JobContext(delivery, None, app.service.storage, None, None).patterns.save(
         PatternRecord(
             "k1",
             "python",
@@ -98,13 +98,25 @@ async def test_a_write_that_went_through_but_failed_is_not_repeated(github, host
     assert (len(pull.reviews), len(pull.comments), len(hosted.check_runs)) == (1, 1, 1)
 
 
-async def test_nothing_is_posted_about_a_head_that_moved_during_the_review(github, hosted, app):
-    pull = open_pull(hosted)
+async def test_github_is_called_six_times_for_a_quiet_pull_request_and_twelve_at_most(
+    scene, inspector
+):
+    async def calls_for(step):
+        inspector.requests.clear()
+        await step
+        return sum("/app/hook/" not in path for _, path, *_ in inspector.requests)
 
-    async def push_meanwhile(request, handler):
-        hosted.push(pull, hosted.commit({"notes.txt": ""}, pull.head))
-        return await handler(request)
+    await scene.reviewed()  # a process asks once for the App's own name
+    pull = scene.open()
+    scene.hosted.push(pull, scene.hosted.commit({"notes.txt": ""}, pull.base_sha))
+    assert await calls_for(scene.announce("opened")) == 6
+    assert await calls_for(scene.reviewed()) == 9
 
-    github.intercept_next("GET", "/info/refs", push_meanwhile)
-    await app.announce(hosted, pull, "opened")
-    assert pull.reviews == hosted.check_runs == []
+    # The most that a push brings: a place fixed, a thread resolved, a new place and a thumb.
+    pull = scene.pull
+    scene.github.site.reactions[pull.reviews[0]["node_id"]].add((MAINTAINER, "-1"))
+    base = scene.hosted.commit({"audit.py": module("old_name")}, pull.base_sha)
+    scene.hosted.set_branch("main", base)
+    scene.hosted.push(pull, scene.hosted.commit({"jobs.py": module(*["new_name"] * 4)}, base))
+    assert await calls_for(scene.announce("synchronize")) == 12
+    assert (len(pull.reviews), len(pull.resolved_threads)) == (2, 1)

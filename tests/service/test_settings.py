@@ -1,11 +1,9 @@
 import base64
-import os
 
 import pytest
 
 from bot.errors import UserError
 from bot.service.settings import take_settings
-from bot.service.workspace import in_child
 
 
 @pytest.fixture
@@ -55,14 +53,3 @@ def test_the_embedded_store_is_refused_where_it_would_lose_events(settings_with)
         settings_with(shares_store=True)
     with pytest.raises(UserError, match=r"REDIS_URL.*Heroku"):
         settings_with(DYNO="web.1")
-
-
-async def test_a_child_process_inherits_no_secret(settings_with, tmp_path):
-    settings_with(REDIS_URL=f"unix://{tmp_path}/redis")
-    inherited = await in_child(names_in_environment)
-    assert "GITHUB_APP_ID" in inherited
-    assert not {"GITHUB_PRIVATE_KEY", "GITHUB_WEBHOOK_SECRET", "REDIS_URL"} & inherited
-
-
-def names_in_environment():
-    return set(os.environ)

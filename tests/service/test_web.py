@@ -45,7 +45,7 @@ async def test_an_event_is_stored_under_its_guid_once(github, hosted, service, e
         202,
         202,
     ]
-    [stored] = await service.inbox.waiting()
+    [stored] = await service.queue.inbox.all_waiting()
     assert (stored.guid, stored.repository_id, stored.pull_number) == ("guid", hosted.id, 1)
 
 
@@ -58,7 +58,7 @@ async def test_a_form_encoded_event_is_accepted(github, service, event):
 async def test_a_missing_or_wrong_signature_gets_401(github, service, event, signature):
     body = json.dumps(event).encode()
     assert await post(github, body, {"X-Hub-Signature-256": signature}) == 401
-    assert await service.inbox.waiting() == []
+    assert await service.queue.inbox.all_waiting() == []
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ async def test_only_events_that_change_the_diff_are_stored(
     github, service, event, name, fields, is_stored
 ):
     assert await github.webhooks.deliver(name, {**event, **fields}) == (202 if is_stored else 200)
-    assert len(await service.inbox.waiting()) == is_stored
+    assert len(await service.queue.inbox.all_waiting()) == is_stored
 
 
 class TestOnRedis:

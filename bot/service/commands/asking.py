@@ -6,13 +6,11 @@ from collections import Counter
 from dataclasses import replace
 
 from bot.engine.results import Review
-from bot.git.fetch import DEFAULT_BRANCH_REF
 from bot.github import reports
 from bot.github.markdown import paragraphs
 from bot.github.review_text import gaps_note
 from bot.pipeline import scan_commit
 from bot.service.commands.order import Order, require_settings
-from bot.service.workspace import in_child
 
 
 async def explain(order: Order) -> str:
@@ -29,7 +27,8 @@ async def status(order: Order) -> str:
         # A silenced pattern still has its places left; an ignored place is settled.
         ignored = {each.id for each in await context.ignores.all()} - {each.id for each in known}
         options = replace(work.settings.options, ignored=frozenset(ignored))
-        scan = await in_child(scan_commit, await work.clone(), DEFAULT_BRANCH_REF, known, options)
+        tip = work.overview.default_branch_tip
+        scan = await (await work.clone(tip)).run(scan_commit, tip, known, options)
     is_open, skipped = work.pull.is_open, work.reason_to_skip
     return paragraphs(
         f"Pushes here get no review: {skipped}." if is_open and skipped else "",

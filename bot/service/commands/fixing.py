@@ -13,7 +13,6 @@ from bot.github.markdown import paragraphs
 from bot.github.patch_text import patch_offer
 from bot.github.review_text import clause, counted, gaps_note
 from bot.service.commands.order import Declined, Order, require_settings
-from bot.service.workspace import in_child
 
 
 async def fix(order: Order) -> str:
@@ -76,7 +75,8 @@ async def _obstacle(order: Order, branch: Branch | None) -> str | None:
 
 async def _commit(order: Order, review: Review, trailer: str) -> str:
     branches, pull = order.work.github.branches, order.work.pull
-    tree = await in_child(fixed_tree, await order.work.pull_clone(), pull.head, review.fixed_files)
+    clone = await order.work.pull_clone()
+    tree = await clone.run(fixed_tree, pull.head, review.fixed_files)
     # No text from the repository: in a commit message, it could close an issue.
     message = paragraphs(
         f"Finish the change in {fixed_count(review)}",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-from pathlib import Path
 
 from bot.engine.results import Review
 from bot.git.trees import commit_without, fixed_tree
@@ -16,7 +15,7 @@ from bot.github.review_text import clause, short_code
 from bot.service.commands.fixing import fixed_count, with_remarks
 from bot.service.commands.order import Declined, Order, require_settings
 from bot.service.pull_work import PullWork
-from bot.service.workspace import in_child
+from bot.service.workspace import Clone
 
 _MOST_CHANGES_LISTED = 20
 
@@ -49,7 +48,7 @@ async def open_follow_up(work: PullWork, wish: FollowUp) -> str:
 
     commits = await work.commits()
     clone = await work.clone(commits.merge_base, commits.head, base.tip)
-    undone = await in_child(commit_without, clone, base.tip, commits.merge_base, commits.head)
+    undone = await clone.run(commit_without, base.tip, commits.merge_base, commits.head)
     review = await work.review_between(clone, undone, base.tip, await work.options(only=wish.ids))
     if not review.fixed_files:
         raise Declined(with_remarks("No fix is left for a follow-up.", review))
@@ -72,7 +71,7 @@ def _branch_name(pull_number: int, wish: FollowUp) -> str:
 
 
 async def _create_branch(
-    work: PullWork, name: str, clone: Path, parent: str, review: Review, title: str
+    work: PullWork, name: str, clone: Clone, parent: str, review: Review, title: str
 ) -> None:
     """A branch that an earlier attempt made is used as it is; anyone else's is left alone."""
     branches = work.github.branches
@@ -80,7 +79,7 @@ async def _create_branch(
     existing = await branches.named(name)
     if existing and await branches.recent_commit_with(trailer, existing.tip):
         return
-    tree = await in_child(fixed_tree, clone, parent, review.fixed_files)
+    tree = await clone.run(fixed_tree, parent, review.fixed_files)
     await branches.create(
         name, await branches.create_commit(tree, parent, paragraphs(title, trailer))
     )

@@ -30,6 +30,7 @@ async def ignore(order: Order) -> str:
         subject = change_label(record.before, record.after)
     else:
         subject = await _subject(order, id)
+    order.take_up(f"ignore {id}")
     reason = clipped(" ".join(words[1:] if scope else words), _MOST_REASON_CHARACTERS)
     today = datetime.now(UTC).date().isoformat()
     entry = Ignore(id, subject, order.request.sender, today, reason, work.pull.number)
@@ -37,7 +38,6 @@ async def ignore(order: Order) -> str:
         await work.context.ignores.save(entry)
     else:
         order.decide(ignores=(*_others_here(order, id), entry))
-    await order.refresh_review()
     where = "repository" if scope == "repo" else "pull request"
     return f"Ignoring {short_code(subject)} in this {where}."
 
@@ -47,14 +47,15 @@ async def unignore(order: Order) -> str:
     everywhere = {each.id for each in await context.ignores.all()}
     quiet = await context.feedback.quiet_patterns()
     here = {each.id for each in order.work.decisions.ignores}
-    require_among(id, here | everywhere | quiet, "is ignored")
     if id in everywhere | quiet:
         await order.require_write()
+    order.take_up(f"ignore {id}")
+    require_among(id, here | everywhere | quiet, "is ignored")
+    if id in everywhere:
         await context.ignores.remove(id)
     if id in quiet:
         await context.feedback.pardon(id)
     order.decide(ignores=_others_here(order, id))
-    await order.refresh_review()
     return f"No longer ignoring {short_code(id)}."
 
 

@@ -13,7 +13,6 @@ from bot.github.decisions import Receipt
 from bot.github.markdown import paragraphs
 from bot.github.posting import finding_id_in
 from bot.github.review_text import short_code
-from bot.service.job import Job
 from bot.service.pull_work import PullWork
 from bot.spelling import nearest
 from rules_store.inbox import Request
@@ -34,7 +33,8 @@ class Order:
     @property
     def implied_id(self) -> str | None:
         """The finding in whose thread the command was given."""
-        openers = (each for each in self.work.own_comments if each.id == self.request.thread_id)
+        comments = self.work.overview.comments
+        openers = (each for each in comments if each.id == self.request.thread_id)
         opener = next(openers, None) if self.request.thread_id else None
         return finding_id_in(opener.body) if opener else None
 
@@ -94,9 +94,11 @@ class Order:
             raise Declined("That is more than I can keep for one pull request. Use patterns' ids.")
         self.work.decisions = decisions
 
-    async def refresh_review(self) -> None:
-        """The review runs after this job, so it sees what this one decides."""
-        await self.work.context.hand_on(Job.REVIEW_AGAIN, self.work.pull.number)
+    def take_up(self, topic: str) -> None:
+        """Events can arrive out of order, and a late one must not undo what was asked after it."""
+        if self.work.receipts.was_decided_after(topic, _moment_of(self.request)):
+            raise Declined(f"I skipped this `{self.command.name}`: a later command overrides it.")
+        self.work.topics.add(topic)
 
 
 def ids_in(review: Review) -> list[str]:
@@ -115,6 +117,14 @@ def require_settings(work: PullWork) -> None:
         raise Declined(mistake_text(work.settings_mistake))
 
 
-async def answer(work: PullWork, cause: str, text: str, thread_id: int = 0) -> None:
-    receipt = Receipt(cause, work.receipts.latest.serial + 1, work.decisions)
-    await work.conversation.say(paragraphs(text, receipt.marker()), thread_id)
+async def answer(work: PullWork, cause: Request | str, text: str) -> None:
+    """`cause` is the request, or a name for an answer that nobody asked for just now."""
+    request = Request(cause, "", "conversation", "") if isinstance(cause, str) else cause
+    serial, topics = work.receipts.latest.serial + 1, tuple(sorted(work.topics))
+    receipt = Receipt(request.id, serial, work.decisions, _moment_of(request), topics)
+    await work.conversation.say(paragraphs(text, receipt.marker()), request.thread_id)
+
+
+def _moment_of(request: Request) -> tuple[str, int]:
+    """Times are in whole seconds, so the id settles a tie."""
+    return request.asked_at, request.comment_id

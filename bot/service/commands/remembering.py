@@ -20,6 +20,7 @@ async def remember(order: Order) -> str:
     change, _ = await order.look_up(order.one_id)
     if change.record is None:
         raise Declined("That change holds only in this pull request's context, so I can't keep it.")
+    order.take_up(f"remember {change.record.id}")
     stored = await context.patterns.get(change.record.id)
     record, made_here = stored or change.record, _instances(order, change)
     # Remembering again after a push must not count the same edits twice.
@@ -39,6 +40,7 @@ async def forget(order: Order) -> str:
     id = order.one_id
     if id == order.implied_id:
         id = (await order.look_up(id))[0].id
+    order.take_up(f"remember {id}")
     require_among(id, known, "this repository remembers")
     await patterns.remove(id)
     return f"Forgot {_label(known[id])}."

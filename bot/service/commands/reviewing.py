@@ -23,7 +23,7 @@ async def review(order: Order) -> str:
         return ""
     require_settings(work)
     order.decide(was_review_asked=True)
-    found = await publish_review(work, again=True)
+    found = await publish_review(work, occasion=order.request.id)
     if is_rerun:
         return ""
     if found is None:
@@ -34,13 +34,14 @@ async def review(order: Order) -> str:
 
 async def pause(order: Order) -> str:
     await order.require_leave_to_silence()
+    order.take_up("pause")
     order.decide(is_paused=True)
     return f"Paused here until `{TRIGGER} resume`."
 
 
 async def resume(order: Order) -> str:
+    order.take_up("pause")
     if not order.work.decisions.is_paused:
         return "Reviews are not paused here."
     order.decide(is_paused=False)
-    await order.refresh_review()
     return "Resumed."

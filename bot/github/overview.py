@@ -1,0 +1,120 @@
+"""One GraphQL query for all that a job reads besides the pull request itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from bot.config.lookup import SETTINGS_PATHS
+from bot.github.api import Api
+from bot.github.facts import OwnComment, PostedReview, Repository, Thread
+
+_LISTS = ("comments", "reviews", "reviewThreads")
+# Each inline comment belongs to a review, a reply too, and the App puts at most ten in one.
+QUERY = """
+query(
+  $repository: ID!, $number: Int!, $file0: String!, $file1: String!,
+  $comments: String, $reviews: String, $reviewThreads: String
+) {
+  node(id: $repository) { ... on Repository {
+    defaultBranchRef { target { oid } }
+    file0: object(expression: $file0) { ... on Blob { text } }
+    file1: object(expression: $file1) { ... on Blob { text } }
+    pullRequest(number: $number) {
+      comments(first: 100, after: $comments) {
+        nodes { id fullDatabaseId body ...Author }
+        pageInfo { hasNextPage endCursor }
+      }
+      reviews(first: 100, after: $reviews) {
+        nodes {
+          id fullDatabaseId url body ...Author ...Thumbs
+          comments(first: 10) { nodes { id fullDatabaseId body } }
+        }
+        pageInfo { hasNextPage endCursor }
+      }
+      reviewThreads(first: 100, after: $reviewThreads) {
+        nodes { id isResolved comments(first: 1) { totalCount nodes { id ...Thumbs } } }
+        pageInfo { hasNextPage endCursor }
+      }
+    }
+  } }
+}
+fragment Author on Comment { author { __typename login } }
+fragment Thumbs on Reactable {
+  reactions(content: THUMBS_DOWN, first: 10) { nodes { user { login } } }
+}"""
+
+
+@dataclass(frozen=True)
+class Overview:
+    """Comments and reviews are only the App's own: anyone can copy a marker into theirs."""
+
+    default_branch_tip: str
+    settings_files: dict[str, bytes | None]  # by path, on the default branch
+    comments: list[OwnComment]
+    reviews: tuple[PostedReview, ...]
+    threads: list[Thread]
+    thumbs_down: dict[str, list[str]]  # who gave one, by node id; reactions have no webhook
+
+
+async def read_overview(api: Api, repository: Repository, number: int, app_slug: str) -> Overview:
+    found, lists = await _every_page(api, repository, number)
+    reviews = [each for each in lists["reviews"] if _is_by(each, app_slug)]
+    comments = [each for each in lists["comments"] if _is_by(each, app_slug)]
+    comments += [each for review in reviews for each in _nodes(review["comments"])]
+    openers = [
+        (each, first) for each in lists["reviewThreads"] for first in _nodes(each["comments"])
+    ]
+    return Overview(
+        default_branch_tip=found["defaultBranchRef"]["target"]["oid"],
+        settings_files={path: _content(found[f"file{n}"]) for n, path in enumerate(SETTINGS_PATHS)},
+        comments=[OwnComment(int(c["fullDatabaseId"]), c["id"], c["body"]) for c in comments],
+        reviews=tuple(
+            PostedReview(int(r["fullDatabaseId"]), r["url"], r["body"], r["id"]) for r in reviews
+        ),
+        threads=[
+            Thread(each["id"], first["id"], each["isResolved"], each["comments"]["totalCount"] > 1)
+            for each, first in openers
+        ],
+        thumbs_down={
+            post["id"]: [
+                each["user"]["login"] for each in _nodes(post["reactions"]) if each["user"]
+            ]
+            for post in (*reviews, *(first for _, first in openers))
+        },
+    )
+
+
+async def _every_page(
+    api: Api, repository: Repository, number: int
+) -> tuple[Any, dict[str, list[Any]]]:
+    files = {f"file{n}": f"HEAD:{path}" for n, path in enumerate(SETTINGS_PATHS)}
+    lists: dict[str, list[Any]] = {name: [] for name in _LISTS}
+    cursors: dict[str, str | None] = dict.fromkeys(_LISTS)
+    while True:
+        data = await api.query(
+            QUERY, repository=repository.node_id, number=number, **files, **cursors
+        )
+        pull = data["node"]["pullRequest"]
+        for name in _LISTS:
+            lists[name] += _nodes(pull[name])
+            cursors[name] = pull[name]["pageInfo"]["endCursor"] or cursors[name]
+        if not any(pull[name]["pageInfo"]["hasNextPage"] for name in _LISTS):
+            return data["node"], lists
+
+
+def _nodes(connection: Any) -> Iterator[Any]:
+    return filter(None, connection["nodes"] or ())
+
+
+def _is_by(post: Any, app_slug: str) -> bool:
+    """GraphQL gives an App's login without `[bot]`, and a person may have the same one."""
+    return bool(post["author"] == {"__typename": "Bot", "login": app_slug})
+
+
+def _content(blob: Any) -> bytes | None:
+    if not blob:  # no such path, or a folder
+        return None
+    # A binary file has no text. The parser refuses a NUL as it would the file itself.
+    return b"\0" if blob["text"] is None else str(blob["text"]).encode()

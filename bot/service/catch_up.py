@@ -1,0 +1,95 @@
+"""Recovers events from GitHub's log of deliveries, since GitHub never sends one again itself.
+
+Those that failed are fetched at start-up and at intervals. A store that has no mark is new or was
+emptied, and then every event in the log is: a job that has already run changes nothing.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Iterable
+
+import structlog
+from pydantic import ValidationError
+
+from bot.github.api import rate_limit_wait
+from bot.github.app import GitHubApp, LoggedDelivery
+from bot.service import metrics
+from bot.service.events import delivery_for, may_call_for_a_job
+from rules_store.catch_up import CatchUpStore, Mark
+from rules_store.inbox import Delivery
+from rules_store.storage import Storage
+from rules_store.turns import Turn, turns_in_force
+
+INTERVAL_SECONDS = 300.0
+LOOK_SECONDS = 10.0  # how soon an emptied store is noticed
+_OVERLAP_SECONDS = 600.0  # a delivery can enter the log later than newer ones
+_TURN = "catch-up"
+
+log = structlog.get_logger()
+
+
+class CatchUp:
+    def __init__(
+        self, app: GitHubApp, storage: Storage, submit: Callable[[Delivery], Awaitable[None]]
+    ) -> None:
+        self._app = app
+        self._storage = storage
+        self._store = CatchUpStore(storage)
+        self._submit = submit
+
+    async def run_forever(self) -> None:
+        started_at = time.time()
+        while True:
+            wait = LOOK_SECONDS
+            try:
+                await self._run_if_older_than(max(started_at, time.time() - INTERVAL_SECONDS))
+            except Exception as error:
+                log.exception("not caught up")
+                wait = max(wait, rate_limit_wait(error, time.time()))
+            await asyncio.sleep(wait)
+
+    async def _run_if_older_than(self, moment: float) -> None:
+        mark = await self._store.mark()
+        if (mark and mark.checked_at >= moment) or _TURN in await turns_in_force(self._storage):
+            return
+        turn = Turn(self._storage, _TURN)
+        if await turn.take():
+            async with turn.kept():
+                await self._catch_up(turn)
+
+    async def _catch_up(self, turn: Turn) -> None:
+        mark, now = await self._store.mark(), time.time()
+        newest = mark.newest_delivery_at if mark else 0.0
+        since = newest - _OVERLAP_SECONDS
+        logged = await self._app.deliveries_since(since)
+        settled = await self._store.recovered_since(since)
+        if mark:
+            settled |= {each.guid for each in logged if each.was_accepted}
+        wanted = _to_recover(logged, settled)
+        for each in wanted:
+            await self._recover(each)
+        await turn.renew()  # fails if the store was emptied meanwhile, which calls for a new start
+        await self._store.set_mark(Mark(now, max([newest, *(each.at for each in logged)])))
+        log.info("caught up", recovered=len(wanted), store_was_empty=mark is None)
+
+    async def _recover(self, logged: LoggedDelivery) -> None:
+        try:
+            event = await self._app.event_of(logged)
+            if event and (delivery := delivery_for(event, time.time())):
+                await self._submit(delivery)
+                metrics.RECOVERED.inc()
+        except ValidationError:
+            log.warning("a logged delivery is malformed", delivery=logged.guid)
+        await self._store.note_recovered(logged.guid, logged.at)
+
+
+def _to_recover(logged: Iterable[LoggedDelivery], settled: set[str]) -> list[LoggedDelivery]:
+    """Oldest first, and each event once however often it was sent."""
+    by_guid = {
+        each.guid: each
+        for each in sorted(logged, key=lambda each: (each.at, each.id))
+        if each.guid not in settled and may_call_for_a_job(each.event, each.action)
+    }
+    return list(by_guid.values())

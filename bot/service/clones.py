@@ -1,0 +1,101 @@
+"""The cache of bare clones on disk: one for each repository, and bounded in size."""
+
+from __future__ import annotations
+
+import asyncio
+import fcntl
+import os
+import shutil
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+
+MOST_PACKS = 50  # each fetch adds one, and libgit2 cannot repack: past this, it starts afresh
+_LOCK_POLL_SECONDS = 0.05
+
+
+class CloneCache:
+    """Several processes may share the folder. Losing any of it costs only a fetch."""
+
+    def __init__(self, folder: Path, megabytes: int) -> None:
+        self._folder = folder
+        self._most_bytes = megabytes * 2**20
+
+    @asynccontextmanager
+    async def using(self, repository_id: int) -> AsyncIterator[Path]:
+        """The same path every time, for one job at a time. It may not hold a repository yet."""
+        home = self._folder / str(repository_id)
+        while True:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with _locked(home) as is_ours:
+                if is_ours:
+                    clone = home / "clone.git"
+                    await asyncio.to_thread(_clear_if_unfit, clone)
+                    yield clone
+                    break
+            await asyncio.sleep(_LOCK_POLL_SECONDS)
+
+    @contextmanager
+    def fetching_into(self, clone: Path) -> Iterator[None]:
+        """A fetch that does not end well may leave lock files and half a pack."""
+        _unfit_sign(clone).touch()
+        try:
+            yield
+        except Exception:
+            _clear_if_unfit(clone)  # after a kill, the next job does
+            raise
+        _unfit_sign(clone).unlink()
+
+    async def forget(self, repository_id: int) -> None:
+        async with self.using(repository_id) as clone:
+            await asyncio.to_thread(shutil.rmtree, clone.parent)
+
+    def trim(self) -> None:
+        """Removes the clones that were used longest ago, until the rest fit."""
+        homes = []
+        for home in self._folder.iterdir():
+            with suppress(FileNotFoundError):  # another process removed it meanwhile
+                homes.append((home.stat().st_mtime, _bytes_in(home), home))
+        total = sum(size for _, size, _ in homes)
+        for _, size, home in sorted(homes):
+            if total <= self._most_bytes:
+                break
+            with _locked(home) as is_ours:
+                if is_ours:
+                    shutil.rmtree(home)
+                    total -= size
+
+
+@contextmanager
+def _locked(home: Path) -> Iterator[bool]:
+    """False if the folder is in use or gone. The system frees a dead process's lock."""
+    descriptor = None
+    try:
+        descriptor = os.open(home, os.O_RDONLY)
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        is_ours = os.path.samestat(os.fstat(descriptor), home.stat())
+    except (BlockingIOError, FileNotFoundError):
+        is_ours = False
+    try:
+        yield is_ours
+    finally:
+        if descriptor is not None:
+            os.close(descriptor)
+
+
+def _unfit_sign(clone: Path) -> Path:
+    return clone.with_name("unfit")
+
+
+def _clear_if_unfit(clone: Path) -> None:
+    os.utime(clone.parent)  # says when it was last used
+    if len(list(clone.glob("objects/pack/*.pack"))) > MOST_PACKS:
+        _unfit_sign(clone).touch()
+    if _unfit_sign(clone).exists():
+        with suppress(FileNotFoundError):
+            shutil.rmtree(clone)
+        _unfit_sign(clone).unlink()
+
+
+def _bytes_in(folder: Path) -> int:
+    return sum(path.stat().st_blocks * 512 for path in folder.rglob("*"))

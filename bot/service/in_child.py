@@ -1,0 +1,54 @@
+"""The part of the service that runs inside a child. It imports little, to keep children small."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from typing import TypeVar
+
+import pygit2
+
+from bot.git.fetch import FetchError, FetchTooLarge
+
+_PACK_WINDOW_BYTES = 8 * 2**20
+_MAPPED_PACK_BYTES = 64 * 2**20  # mapped packs count as memory, and libgit2 would map 8 GB
+
+Result = TypeVar("Result")
+
+
+class ChildCrash(Exception):
+    """Says where an error arose and of what type. Its message stays behind: it may quote code."""
+
+
+def prepare() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())  # warnings quote code too
+    pygit2.settings.mwindow_size = _PACK_WINDOW_BYTES
+    pygit2.settings.mwindow_mapped_limit = _MAPPED_PACK_BYTES
+    threading.Thread(target=_end_with_the_service, daemon=True).start()
+
+
+def call(function: Callable[[], Result]) -> Result:
+    try:
+        return function()
+    except (FetchError, FetchTooLarge):
+        raise
+    except Exception as error:
+        raise ChildCrash(whereabouts(error)) from None
+
+
+def whereabouts(error: BaseException) -> str:
+    """The error's type and the innermost of our own frames, without its message."""
+    frames = traceback.extract_tb(error.__traceback__)[-12:]
+    trail = " < ".join(f"{each.filename}:{each.lineno} {each.name}" for each in reversed(frames))
+    return f"{type(error).__name__} at {trail}"
+
+
+def _end_with_the_service() -> None:
+    service = multiprocessing.parent_process()
+    assert service is not None
+    service.join()
+    os._exit(1)

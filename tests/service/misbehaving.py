@@ -1,0 +1,53 @@
+"""Functions for a child to run. As a module, it logs errors and secrets carelessly."""
+
+import os
+import signal
+import threading
+import warnings
+
+
+def own_pid(*_):
+    return os.getpid()
+
+
+def die(*_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def hang():
+    threading.Event().wait()
+
+
+def hoard():
+    _held = b"x" * 200 * 2**20
+    hang()
+
+
+def fail_on_code(*_):
+    warnings.warn("secret_function()", stacklevel=1)
+    raise KeyError("secret_function()")
+
+
+async def log_carelessly():
+    import logging
+
+    import structlog
+
+    from bot.service.children import Bounds, Child
+    from bot.service.logs import configure_logs
+
+    configure_logs(logging.INFO)
+    try:
+        await Child(Bounds(100, 1000)).run(fail_on_code)
+    except Exception:
+        structlog.get_logger("bot").exception("in a child")
+    library = logging.getLogger("library")
+    library.error("here", exc_info=KeyError("secret_function()"))
+    token = "ghs_1_" + "secret-part." * 3
+    library.error(f"{token} redis://:secret@host eyJa.secret.c -----BEGIN KEY-----\nsecret")
+
+
+if __name__ == "__main__":
+    import asyncio
+
+    asyncio.run(log_carelessly())
