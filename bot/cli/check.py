@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from itertools import chain
 
+from bot.cli.known import written_patterns
 from bot.cli.reviewing import add_review_arguments, deliver, repository_to_review
 from bot.config.lookup import options_in
+from bot.engine.snapshot import Snapshot
 from bot.git import repository as git
 from bot.git.snapshots import TreeSnapshot
+from bot.knowledge.local import CloneStore
 from bot.pipeline import review_comparison
 
 
@@ -26,11 +30,14 @@ def run(arguments: Namespace) -> int:
         else git.default_branch(repository)
     )
     start = git.merge_base(repository, base, head)
+    target = TreeSnapshot(repository, base.tree)
     if arguments.head or repository.is_bare:
         comparison = git.compare_commits(repository, start, head)
-        options = options_in(TreeSnapshot(repository, base.tree))  # as the App: not the head's own
+        rules: Snapshot = target  # as the App: not the head's own
     else:
         comparison = git.compare_working_tree(repository, start)
-        options = options_in(comparison.head)
-    review = review_comparison(comparison, options=replace(options, explain=arguments.explain))
+        rules = comparison.head
+    known = chain(written_patterns(rules), CloneStore(repository).applicable_to(start, comparison))
+    options = replace(options_in(rules), explain=arguments.explain)
+    review = review_comparison(comparison, known, options, None if base == start else target)
     return deliver(review, repository, arguments)

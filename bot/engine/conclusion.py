@@ -26,6 +26,8 @@ def conclude(
     by_source: dict[Source, list[Suspect]] = defaultdict(list)
     for suspect in docket.suspects:
         by_source[suspect.nodes[0].source].append(suspect)
+        if not options.with_fixes:
+            suspect.withdraw_fix("none was asked for")
     causes: list[Cause] = []
     findings: list[Finding] = []
     files: list[FixedFile] = []

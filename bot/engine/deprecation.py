@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from bot.engine.syntax import DEFINITIONS, Node, Role, Source
+from bot.engine.syntax import DEFINITIONS, Node, Role, Source, title_of
 
 _MARK = re.compile(rb"@[\w.]*deprecated\b")  # a decorator, or a tag in a comment
 _WARNING = re.compile(rb"(?s)[\w.]*(deprecated?\(|[wW]arn\w*\(.*(DeprecationWarning|deprecated))")
@@ -35,7 +35,10 @@ def is_deprecated(definition: Node) -> bool:
     start = above[-1].end if above else block.start if block and block.parent else 0
     if _MARK.search(source.text, start, definition.start):
         return True
-    body = definition.child("body") if definition.role is Role.FUNCTION else None
+    body = definition.child("body")
+    if body and definition.role is Role.CLASS:
+        made_by = (*source.language.constructors, "__new__")
+        return any(is_deprecated(each) for each in body.children if title_of(each) in made_by)
     plain = [each for each in body.children if each.kind == "expression_statement"] if body else []
     return any(_WARNING.match(each.code) for each in plain[:2])
 

@@ -135,7 +135,7 @@ class _Differ:
         groups = [edits for pair in pairs if (edits := self.compare(*pair))]
         if old.role is Role.CALL and _is_shuffle(groups):
             return self._as_one(old, new, recorded)
-        if not (old.kind == new.kind and len(pairs) == len(old.children) == len(new.children)):
+        if old.kind != new.kind or not _is_rest_the_same(old, new, pairs):
             changed = [(a, b) for a, b in pairs if a.role is Role.BLOCK or a.key != b.key]
             groups.append([self._add([old], [new], kept=changed)])
         return self._joined(old, new, groups)
@@ -261,6 +261,17 @@ def without_shared_members(old: Node, new: Node) -> Pair:
     while old.role is new.role is Role.MEMBER and old.last_name == new.last_name:
         old, new = old.children[0], new.children[0]
     return old, new
+
+
+def _is_rest_the_same(old: Node, new: Node, pairs: Sequence[Pair]) -> bool:
+    """Besides the pairs. A lone parameter may gain or lose its brackets."""
+    paired = {node for pair in pairs for node in pair}
+    before, after = ([n for n in side.children if n not in paired] for side in (old, new))
+    if len(before) == len(after) == 1 and (before[0].role is Role.NAME) != (
+        after[0].role is Role.NAME
+    ):
+        return before[0].code.strip(b"() ") == after[0].code.strip(b"() ")
+    return not before and not after
 
 
 def _is_one_edit(window: Sequence[_Run], old: Sequence[Node], new: Sequence[Node]) -> bool:

@@ -22,6 +22,7 @@ _FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*\{?(\w*)")
 _DIRECTIVE = re.compile(r"\s*\.\. ([\w:-]+)::\s*(\w*)")
 _CODE_DIRECTIVES = frozenset({"code", "code-block", "sourcecode", "doctest", "testcode"})
 _PROMPT = re.compile(r"\s*(>>>|\.\.\.) ")
+_MODULE_IMPORTED = re.compile(r"^\W*import (?:[\w.]+ as )?(\w+)\s*$")
 _NOT_CODE = re.compile(r""""[^"]*"|'[^']*'|(#|//).*""")
 
 
@@ -91,16 +92,16 @@ def _mentions_in(path: str, text: str, upheaval: Upheaval, language: Language) -
     name = re.escape(upheaval.name)
     lines = text.replace("\r\n", "\n").split("\n")
     code = {n: _NOT_CODE.sub("", lines[n]) for n in _code_lines(path, lines, language)}
-    if any(
-        re.search(rf"\b(def|class|function|const|let|var) {name}\b|^\W*{name} = ", c)
-        for c in code.values()
-    ):
+    own = rf"\b(def|class|function|const|let|var) (\w+\(([^)]*, )?)?{name}\b|^\W*{name} = "
+    if any(re.search(own, line) for line in code.values()):
         return  # the page has a thing of its own by that name
-    if upheaval.fate is Fate.DEPRECATED and upheaval.new and upheaval.new.source.path == path:
-        return
-    use = re.compile(rf"\.{name}\b" if upheaval.owner else rf"\b{name}\b(?!=)")
+    is_at_home = upheaval.new is not None and upheaval.new.source.path == path
+    if is_at_home and (upheaval.fate is Fate.DEPRECATED or f'"{upheaval.name}"' in text):
+        return  # it documents the old name, which still works
+    modules = {word for line in code.values() for word in _MODULE_IMPORTED.findall(line)}
+    use = re.compile(rf"(\w*)\.{name}\b" if upheaval.owner else rf"()\b{name}\b(?!=)")
     for number, line in code.items():
-        if use.search(line):
+        if (found := use.search(line)) and found[1] not in modules:
             yield Mention(
                 upheaval, path, number + 1, lines[number], lines[:number].count(lines[number])
             )

@@ -8,14 +8,21 @@ from functools import cached_property
 
 from bot.engine import classes, names, twins, variables
 from bot.engine.context import Context, overlap
+from bot.engine.intent import signs_of_intent
 from bot.engine.judge import ENOUGH, Sign, Signs, total
 from bot.engine.paths import is_test
 from bot.engine.patterns import Placement
 from bot.engine.syntax import Node, Role
 from bot.engine.terms import Reference
-from bot.engine.traits import Traits, libraries_of, outermost_function
+from bot.engine.traits import Traits, keys_in_holes, libraries_of, outermost_function
 
-_CONTEXT = (Sign.LIKE_AN_EXAMPLE, Sign.SHARED_CONTEXT, Sign.LIKE_SURROUNDINGS, Sign.NEAR_COPY)
+_CONTEXT = (
+    Sign.LIKE_AN_EXAMPLE,
+    Sign.SHARED_CONTEXT,
+    Sign.LIKE_SURROUNDINGS,
+    Sign.NEAR_COPY,
+    Sign.SAME_STATEMENT,
+)
 _MOST_FROM_CONTEXT = sum(sign.points for sign in _CONTEXT)
 
 
@@ -30,11 +37,16 @@ class Evidence:
         self._is_near_copy: dict[Node, bool] = {}
 
     def signs_for(self, place: Context) -> Signs:
-        signs = {**self._common, **self._of_location(place), **self._of_bindings(place)}
-        # Comparing contexts is the dear part, so it is left out where it could not be enough.
-        if not self._traits.replaces_named_thing and total(signs) + _MOST_FROM_CONTEXT >= ENOUGH:
+        signs = {
+            **self._common,
+            **self._of_location(place),
+            **self._of_form(place),
+            **self._of_bindings(place),
+        }
+        # Comparing contexts is the dear part, so it is left out where it could not decide.
+        if 0 < ENOUGH - total(signs) <= _MOST_FROM_CONTEXT:
             signs |= self._of_context(place)
-        return signs | {Sign.DISPUTED: total(signs) >= ENOUGH and self.is_disputed(place)}
+        return signs
 
     def is_disputed(self, place: Context) -> bool:
         """Whether the place is as much like one that was changed in another way."""
@@ -55,6 +67,7 @@ class Evidence:
         is_excused = traits.replaces_named_thing and (made > 2 or doublings < 3)
         return {
             **traits.signs,
+            **signs_of_intent(traits, self._places),
             Sign.FILES_FINISHED: made / (made + left_in_files),
             Sign.MOSTLY_LEFT: 0 if is_excused else doublings,
             Sign.OLD_FORM_WRITTEN: self._is_rewritten,
@@ -63,32 +76,52 @@ class Evidence:
     def _of_location(self, place: Context) -> Signs:
         traits, pull, node = self._traits, self._pull, place.first
         path, function = node.source.path, node.enclosing_function
-        sides = set(map(is_test, traits.paths))
+        sides = self._sides
         dropped, gained = traits.library_change
         libraries = libraries_of(node.source) if dropped or gained else set()
         headings = [traits.is_heading_edited(node, role) for role in traits.edited_headings]
         is_edited = function is not None and bool(pull.edits_within(function))
         needs_context = not traits.replaces_named_thing
-        may_be_local = needs_context and not traits.pattern.known
+        may_be_local = needs_context and not traits.pattern.holds_anywhere
         may_be_local &= not (traits.has_rare_name and traits.replaces_member_or_builtin)
         return {
-            Sign.EDITED_FILE: needs_context and path in pull.diffs,
+            Sign.EDITED_LINE: pull.edits_line_of(node),
+            Sign.COMMENTED: _is_commented(node),
+            Sign.OWN_SPELLING: traits.pattern.is_respelling and path not in traits.paths,
             Sign.EDITED_FUNCTION: is_edited,
             Sign.OTHER_FUNCTION: may_be_local
             and len(traits.functions) == 1
+            and traits.earlier_functions <= 1
             and outermost_function(node) not in traits.functions,
-            Sign.OTHER_FILE: may_be_local and len(traits.paths) == 1 and path not in traits.paths,
-            Sign.OTHER_SIDE: is_test(path) not in sides,
+            Sign.OTHER_FILE: may_be_local
+            and len(traits.all_paths) == 1
+            and path not in traits.paths,
             Sign.ONLY_TESTS_CHANGED: sides == {True} and not is_test(path),
             Sign.TESTS_OLD_FORM: sides == {False} and is_test(path) and self._is_own_name_replaced,
             Sign.OTHER_PACKAGE: pull.files.package_of(node.source) not in traits.packages,
             Sign.OTHER_LIBRARY: bool(dropped & libraries or gained - libraries),
             Sign.OTHER_HEADING: not all(headings),
-            Sign.SAME_HEADING: any(headings),
-            Sign.BESIDE_NEW_FORM: function is not None
-            and not is_edited
-            and any(node.source.identifiers(name, function) for name in traits.new_names),
         }
+
+    @cached_property
+    def _sides(self) -> set[bool]:
+        return set(map(is_test, self._traits.paths))
+
+    def _of_form(self, place: Context) -> Signs:
+        traits = self._traits
+        is_set_otherwise = _setting(place) not in self._settings
+        filled = keys_in_holes(place.match) if traits.has_no_words else {}
+        return {
+            Sign.OTHER_SETTING: is_set_otherwise and not traits.keeps_name,
+            Sign.OTHER_OPERAND: bool(filled)
+            and any(filled[name] != keys for name, keys in traits.constant_holes.items()),
+            Sign.EVERYDAY_FORM: bool(filled)
+            and all(filled != keys_in_holes(each.match) for each in traits.examples),
+        }
+
+    @cached_property
+    def _settings(self) -> set[tuple[str, str | None]]:
+        return set(map(_setting, self._traits.examples))
 
     @cached_property
     def _is_own_name_replaced(self) -> bool:
@@ -104,7 +137,9 @@ class Evidence:
         members = {_member_after(each.first) for each in examples}
         is_list_changed = traits.changes_arguments or place.position == "parameter"
         is_same_callee = traits.changes_arguments and any(map(place.has_owner_of, examples))
-        is_reshaped = is_list_changed and not traits.reshaped_names.isdisjoint(place.owner[-1:])
+        is_reshaped = is_list_changed and not traits.background.reshaped_names.isdisjoint(
+            place.owner[-1:]
+        )
         is_offered = traits.changes_arguments and traits.pattern.placement is Placement.INTO
         is_library = len(place.owner) > 1 and not place.owner[0].startswith(".")
         return {
@@ -147,16 +182,40 @@ class Evidence:
 
     def _of_context(self, place: Context) -> Signs:
         examples, function = self._traits.examples, place.first.enclosing_function
-        if function and function not in self._is_near_copy:
-            others = filter(None, (each.first.enclosing_function for each in examples[:10]))
-            likeness = max((twins.likeness(function, other) for other in others), default=0)
-            self._is_near_copy[function] = likeness >= twins.NEAR_COPY
-        return {
-            Sign.LIKE_AN_EXAMPLE: max(overlap(each.near, place.near) for each in examples),
+        statement = place.first.statement
+        signs: Signs = {
             Sign.SHARED_CONTEXT: self._traits.near <= place.near,
-            Sign.LIKE_SURROUNDINGS: max(overlap(each.far, place.far) for each in examples),
-            Sign.NEAR_COPY: function is not None and self._is_near_copy[function],
+            Sign.SAME_STATEMENT: any(
+                each.first.statement.code == statement.code for each in examples
+            ),
         }
+        if self._traits.replaces_named_thing:
+            return signs
+        return {
+            **signs,
+            Sign.LIKE_AN_EXAMPLE: max(overlap(each.near, place.near) for each in examples),
+            Sign.LIKE_SURROUNDINGS: max(overlap(each.far, place.far) for each in examples),
+            Sign.NEAR_COPY: function is not None and self._is_copy_of_an_example(function),
+        }
+
+    def _is_copy_of_an_example(self, function: Node) -> bool:
+        if function not in self._is_near_copy:
+            others = (each.first.enclosing_function for each in self._traits.examples[:10])
+            is_edited = any(node.enclosing_function is function for node in self._traits.results)
+            self._is_near_copy[function] = not is_edited and any(
+                twins.likeness(function, other) >= twins.NEAR_COPY for other in others if other
+            )
+        return self._is_near_copy[function]
+
+
+def _setting(place: Context) -> tuple[str, str | None]:
+    node = place.first
+    return node.parent.kind if node.parent else "", node.field
+
+
+def _is_commented(node: Node) -> bool:
+    source = node.source
+    return bool(source.language.comment.search(source.text, node.end, source.line_end(node.end)))
 
 
 def _may_be_optional(place: Context) -> bool:

@@ -6,10 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.engine import names, splices
-from bot.engine.patterns import Placement
-from bot.engine.rewrite import rewrite
+from bot.engine.composing import composed
 from bot.engine.settling import recheck
-from bot.engine.spelling import NoSafeFixError
 from bot.engine.splices import Splice
 from bot.engine.suspects import Suspect
 from bot.engine.syntax import Node, Role, Source, walk_all
@@ -24,7 +22,7 @@ class Fixed:
 def fix_file(source: Source, suspects: Sequence[Suspect]) -> Fixed | None:
     """Takes the fix away from any suspect with which the file would not be valid."""
     while fixable := [each for each in suspects if each.rewrite]:
-        changes = _composed(fixable)
+        changes = composed(fixable)
         text = splices.apply(source.text, changes)
         result = Source(source.path, text, source.encoding, source.language, source.project)
         faulty = _faulty(result, changes, fixable)
@@ -36,39 +34,6 @@ def fix_file(source: Source, suspects: Sequence[Suspect]) -> Fixed | None:
             suspect.withdraw_fix("the result would not be valid")
         recheck(suspects)
     return None
-
-
-def _composed(suspects: Sequence[Suspect]) -> list[Splice]:
-    """Inner fixes first, so that an outer one that moves their code takes them along."""
-    changes: list[Splice] = []
-    for suspect in sorted(suspects, key=lambda each: each.nodes[-1].end - each.nodes[0].start):
-        assert suspect.rewrite is not None
-        own = suspect.rewrite.splices
-        inner = [other for other in changes if any(_swallows(each, other) for each in own)]
-        if (
-            inner
-            and suspect.pattern
-            and suspect.match
-            and suspect.pattern.placement is Placement.INSTEAD
-        ):
-            try:
-                own = rewrite(suspect.pattern, suspect.match, inner).splices
-            except NoSafeFixError as cause:
-                suspect.withdraw_fix(str(cause))
-                continue
-        rest = [other for other in changes if other not in inner] if inner else changes
-        if any(a.collides_with(b) and (a.text or b.text) for a in own for b in rest):
-            suspect.withdraw_fix("it overlaps another fix")
-            continue
-        changes = rest
-        changes += own
-    return changes
-
-
-def _swallows(outer: Splice, inner: Splice) -> bool:
-    if inner.start == inner.end:
-        return outer.start < inner.start < outer.end
-    return outer.start <= inner.start and inner.end <= outer.end
 
 
 def _faulty(

@@ -18,7 +18,7 @@ def smallest_changes(
 ) -> list[Splice]:
     """Leaves as much carried code as possible where it is, and rewrites the gaps between."""
     carried = [
-        p for p in pieces if isinstance(p, Carried) and not p.is_shifted and start <= p.start
+        p for p in pieces if isinstance(p, Carried) and not p.is_changed and start <= p.start
     ]
     spans = [(each.start, each.end) for each in carried]
     blocks = SequenceMatcher(None, spans, sorted(set(spans)), autojunk=False).get_matching_blocks()

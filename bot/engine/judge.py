@@ -27,7 +27,18 @@ class Sign(Enum):
     ONLY_A_LITERAL = -4, "only a literal changed"
     ONLY_A_VARIABLE = -1, "only a variable changed"
     NO_AGREED_FIX = -15, "each example wrote something else"
-    PART_OF_MORE = -3, "the examples changed more than this"
+    KNOWN = 8, "it has the old form of a known change"
+    # Whether the author meant every place
+    WHOLE_EDIT = 6, "the examples changed nothing else"
+    OTHER_WORK = -4, "most of this pull request is other work"
+    BY_THE_WAY = -7, "the change was made only twice, amid other work"
+    CHOSEN_IN_FUNCTION = -16, "the edited functions keep much of the old form, so it was a choice"
+    SEEN_AND_LEFT = -3, "this pull request edits a line with the old form, and leaves that"
+    STILL_SUPPORTED = -12, "the repository still has the old name, and has not deprecated it"
+    STILL_WRITTEN = -5, "this pull request's new code uses the old name"
+    STILL_COMMON = -5, "the old name is still the common one"
+    BOTH_WERE_USED = -5, "the edited files already used both names"
+    ANOTHER_TYPE = -10, "the examples gave their declarations another type"
     # How widely it was made
     THREE_EXAMPLES = 9, "the change was made again and again"
     SEVERAL_FILES = 4, "the change was made in several files"
@@ -38,21 +49,22 @@ class Sign(Enum):
     MOSTLY_LEFT = -3, "far more places were left than were changed"  # for each doubling
     OLD_FORM_WRITTEN = -8, "this pull request also writes the old form"
     # Where the place is
-    EDITED_FILE = 5, "it is in a file that this pull request edits"
+    EDITED_LINE = -5, "this pull request edits the line, and leaves this"
+    COMMENTED = -4, "a comment on the line may say why it is so"
     EDITED_FUNCTION = 6, "it is in a function that this pull request edits"
     OTHER_FUNCTION = -12, "the examples are all in one other function"
     OTHER_FILE = -3, "the examples are all in one other file"
-    OTHER_SIDE = -3, "the examples are not on this side of the line between tests and the rest"
+    OWN_SPELLING = -10, "the examples only respelt a name, which is each file's own affair"
     ONLY_TESTS_CHANGED = -9, "the change was made only in tests"
     TESTS_OLD_FORM = -14, "it tests the old form, which is still there"
     OTHER_PACKAGE = -10, "it is in another package, with its own dependencies"
     OTHER_LIBRARY = -17, "the edited files changed libraries, and this one did not"
     OTHER_HEADING = -9, "the examples' class or function changed too, and this one did not"
-    SAME_HEADING = 2, "its class or function changed as the examples' did"
     # What is around it
     LIKE_AN_EXAMPLE = 12, "its statement is like an edited one"
     SHARED_CONTEXT = 6, "it has the context that the examples share"
     LIKE_SURROUNDINGS = 8, "the code around it is like that around an edit"
+    SAME_STATEMENT = 2, "its statement is the same as an edited one was"
     NEAR_COPY = 8, "its function is a near copy of an edited one"
     PREPARED = 8, "this pull request declared the new name for this very code"
     UNDEFINED = 16, "its class does not have the old member"
@@ -60,8 +72,9 @@ class Sign(Enum):
     OTHER_CLASS = -9, "it belongs to another class"
     OTHER_RECEIVER = -4, "it is a member of something else"
     OTHER_MEMBER = -12, "the examples changed it only before other members"
-    BESIDE_NEW_FORM = -3, "its function already uses the new form as well"
-    DISPUTED = -6, "this pull request changed the same form in other ways"
+    OTHER_SETTING = -6, "it stands in another kind of expression than the examples did"
+    OTHER_OPERAND = -10, "every example was about one thing, and this is about another"
+    EVERYDAY_FORM = -4, "the old form is everyday code"
 
     def __init__(self, points: int, wording: str) -> None:
         self.points = points
@@ -73,8 +86,10 @@ Signs = Mapping[Sign, float]  # how strongly each one shows; mostly 0 or 1
 _TELLING = (
     Sign.UNDEFINED,
     Sign.DEFINITION_GONE,
+    Sign.KNOWN,
     Sign.NAMED_THING,
     Sign.PREPARED,
+    Sign.SAME_STATEMENT,
     Sign.NEAR_COPY,
     Sign.SAME_CALLEE,
     Sign.EDITED_FUNCTION,

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from bot.engine.patterns import Placement
+from bot.engine.rewrite import Rewrite
 from bot.engine.suspects import BROKEN, Suspect
 from bot.engine.syntax import Node, Role, title_of
 from bot.engine.terms import holes_in, walk_terms
@@ -63,13 +64,20 @@ def _is_unfit_list(suspect: Suspect) -> bool:
 
 def _are_one(one: Suspect, better: Suspect) -> bool:
     first, other = one.nodes[0], better.nodes[0]
-    if one.rewrite and better.rewrite and set(one.rewrite.splices) & set(better.rewrite.splices):
+    if one.rewrite and better.rewrite and _share_a_change(one.rewrite, better.rewrite):
         return True
     if _is_unfit_list(one):
         return other.contains(first) or other.parent is first
     if one.nodes == better.nodes and _replaces(one) == _replaces(better):
         return _replaces(one) or _inserted_title(one) == _inserted_title(better)
     return removes(better, first) or removes(one, other)
+
+
+def _share_a_change(one: Rewrite, other: Rewrite) -> bool:
+    """Two fixes that wrap one another may each put the same text at the same spot."""
+    shared = set(one.splices) & set(other.splices)
+    is_part = len(shared) == min(len(one.splices), len(other.splices)) > 0
+    return is_part or any(change.start < change.end for change in shared)
 
 
 def _inserted_title(suspect: Suspect) -> str:

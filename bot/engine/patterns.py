@@ -41,6 +41,11 @@ class Pattern:
         return self.before[0].node.source.language
 
     @property
+    def holds_anywhere(self) -> bool:
+        """Whether it is known to be right without the context of an example."""
+        return self.known is not None and not self.known.needs_context
+
+    @property
     def is_beside(self) -> bool:
         """Whether it inserts statements beside the one that it matches."""
         return self.placement in (Placement.AFTER, Placement.BEFORE)

@@ -26,7 +26,7 @@ def read_in_context(record: PatternRecord, edits: Sequence[Edit], base: Project)
     """The record as a pattern whose example is the first edit that it fits."""
     placement, written = _placement_of(record)
     new_words = _words(written) - _words(record.before)
-    for edit in edits:
+    for edit in (each for each in edits if _is_within_reach(each, record)):
         is_alike = bool(edit.new) == bool(written) and placement in placements_for(edit)
         if is_alike and all(any(word in n.code for n in edit.new) for word in new_words):
             own = pattern_of([edit], placement)
@@ -34,6 +34,15 @@ def read_in_context(record: PatternRecord, edits: Sequence[Edit], base: Project)
                 # It has the id that the same change has in any review, so that one `ignore` holds.
                 return replace(pattern, known=replace(record, id=pattern.id))
     return None
+
+
+def _is_within_reach(edit: Edit, record: PatternRecord) -> bool:
+    """Everyday code that changed in one file says nothing about the next file."""
+    files = {each.file for each in record.instances}
+    is_telling = any(
+        map(names.is_distinctive, map(bytes.decode, _words(f"{record.before} {record.after}")))
+    )
+    return is_telling or len(files) > 1 or edit.result.source.path in files
 
 
 def _words(template: str) -> set[bytes]:

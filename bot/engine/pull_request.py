@@ -74,6 +74,18 @@ class PullRequest:
     def earlier(self) -> dict[str, Source]:
         return {path: diff.old for path, diff in self.diffs.items()}
 
+    @cached_property
+    def words_written(self) -> set[str]:
+        """The names in the new code of edited files, other than what an edit carries over."""
+        edits = (edit for diff in self.diffs.values() for edit in diff.smallest if not edit.moved)
+        return {word for edit in edits for word in edit.gist[1]}
+
+    def edits_line_of(self, node: Node) -> bool:
+        source, diff = node.source, self.diffs.get(node.source.path)
+        return diff is not None and bool(
+            diff.edits_between(source.line_start(node.start), source.line_end(node.start))
+        )
+
     def matcher(self, *, by_spelling: bool = False) -> Matcher:
         return Matcher(self.base, self.earlier, by_spelling)
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bot.engine import splices
 from bot.engine.language import TIGHTEST, Import
@@ -26,10 +27,17 @@ class Carried:
     start: int
     end: int
     text: bytes  # with the fixes inside it, and indented for where it goes
-    is_shifted: bool = False
+    is_changed: bool = False
 
 
 Piece = bytes | Carried
+
+
+class Inner(NamedTuple):
+    """Other fixes, which lie inside the holes."""
+
+    changes: Sequence[Splice] = ()
+    precedences: Mapping[Node, int] = {}  # of the code that they put in place of these nodes
 
 
 @dataclass
@@ -37,7 +45,7 @@ class Rendering:
     pattern: Pattern
     match: Match
     indent: bytes  # of the line on which the code starts
-    inner: Sequence[Splice] = ()  # other fixes, which may lie inside the holes
+    inner: Inner = field(default_factory=Inner)
     on_one_line: bool = False
     pieces: list[Piece] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
@@ -54,7 +62,10 @@ class Rendering:
     def precedence(self) -> int:
         top = (self.pattern.after or ())[0]
         nodes = self.match.holes[top.name] if isinstance(top, Hole) else (top.node,)
-        return self.source.language.precedence(nodes[0]) if nodes else TIGHTEST
+        return self._precedence_of(nodes[0]) if nodes else TIGHTEST
+
+    def _precedence_of(self, node: Node) -> int:
+        return self.inner.precedences.get(node, self.source.language.precedence(node))
 
     def write(self) -> Rendering:
         after = self.pattern.after
@@ -135,7 +146,7 @@ class Rendering:
             )
         )
         if not has_brackets and language.needs_brackets(
-            text.text, language.precedence(first), slot
+            text.text, self._precedence_of(first), slot
         ):
             self.pieces += [b"(", text, b")"]
         else:
@@ -143,11 +154,10 @@ class Rendering:
 
     def _carried_text(self, nodes: Sequence[Node], start: int, end: int) -> Carried:
         source = self.source
-        changes = [each for each in self.inner if start <= each.start and each.end <= end]
+        changes = [each for each in self.inner.changes if start <= each.start and each.end <= end]
         line = self.code.rsplit(b"\n", 1)
         indent = line[1][: len(line[1]) - len(line[1].lstrip())] if len(line) > 1 else self.indent
         own = source.indent_at(start)
-        is_shifted = False
         has_lines = (
             nodes[0].is_statement or nodes[0].role is Role.BLOCK or self.match.nodes[0].is_statement
         )
@@ -160,9 +170,8 @@ class Rendering:
                     n.start <= found.start() < n.end for n in strings
                 ):
                     changes.append(Splice(found.start() + 1, found.end(), indent))
-                    is_shifted = True
         moved = (Splice(each.start - start, each.end - start, each.text) for each in changes)
-        return Carried(start, end, splices.apply(source.text[start:end], moved), is_shifted)
+        return Carried(start, end, splices.apply(source.text[start:end], moved), bool(changes))
 
 
 def _is_rewritten(term: Term) -> bool:

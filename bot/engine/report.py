@@ -15,7 +15,7 @@ from bot.engine.patterns import Pattern, Placement, short_id
 from bot.engine.records import record_of
 from bot.engine.results import Change, Finding, Place
 from bot.engine.splices import Splice
-from bot.engine.suspects import Cause, Suspect
+from bot.engine.suspects import BROKEN, Cause, Suspect
 from bot.engine.syntax import Node, Role, Source, walk_all
 from bot.engine.terms import dedented
 from bot.engine.units import unit_around
@@ -127,7 +127,8 @@ def _finding(
         f"; no fix, because {suspect.no_fix}" if suspect.no_fix and not fixed_code else ""
     )
     cause, unit = id_of(suspect.cause), unit_around(suspect.nodes[0])
-    return Finding(id, cause, place, reason, _plain(lines), fixed_code, stands_alone, unit)
+    code, is_broken = _plain(lines), suspect.strength >= BROKEN
+    return Finding(id, cause, place, reason, code, fixed_code, stands_alone, unit, is_broken)
 
 
 def finding_of_mention(mention: Mention) -> Finding:

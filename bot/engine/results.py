@@ -14,6 +14,7 @@ class Options:
     languages: tuple[str, ...] = ()  # "python", "javascript" (TypeScript too); empty means all
     ignored: frozenset[str] = frozenset()  # ids of patterns and findings to leave out
     only: frozenset[str] = frozenset()  # if given, ids of the only patterns and findings to keep
+    with_fixes: bool = True  # counting places takes half the time without
     explain: bool = False  # also return the candidates that were dropped
 
 
@@ -68,6 +69,7 @@ class Finding:
     fixed_code: str | None  # what replaces those lines ("" deletes them); None without a safe fix
     fix_stands_alone: bool = False  # replacing those lines is the whole fix, so it can be suggested
     unit: Unit | None = None  # the innermost function around the place
+    is_broken: bool = False  # this pull request makes the place stop working
 
 
 @dataclass(frozen=True)

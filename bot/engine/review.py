@@ -75,7 +75,7 @@ def _chosen(languages: Sequence[Language], options: Options) -> list[Language]:
 def _patterns(pull: PullRequest, known: Iterable[PatternRecord]) -> list[Pattern]:
     if not pull.edits:
         return []
-    recognised = list(known_patterns(known, [e for e in pull.edits if not e.parts], pull.base))
+    recognised = list(known_patterns(known, pull.edits, pull.base))
     learnt = repeated_patterns(pull.edits)
     explained = {part for p in learnt for edit in p.edits for part in (edit, *edit.parts)}
     # `tf.log` to `tf.math.log` is made once, but is the same move as `tf.exp` to `tf.math.exp`.
@@ -84,7 +84,7 @@ def _patterns(pull: PullRequest, known: Iterable[PatternRecord]) -> list[Pattern
         for edit in pull.edits
         if edit not in explained and not edit.parts and pull.gists[edit.gist] > 1 and any(edit.gist)
         for pattern in single_patterns(edit)[:1]
-        if isinstance(pattern.before[0], Reference)
+        if isinstance(pattern.before[0], Reference) and not pattern.is_respelling
     ]
     patterns = [*recognised, *learnt, *kin]
     if len(patterns) > limits.PATTERNS:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from bot.engine import splices
 from bot.engine.gaps import smallest_changes
-from bot.engine.language import Import
+from bot.engine.language import TIGHTEST, Import
 from bot.engine.matching import Match
 from bot.engine.patterns import Pattern, Placement
-from bot.engine.rendering import Carried, Piece, Rendering, has_statements
+from bot.engine.rendering import Carried, Inner, Piece, Rendering, has_statements
 from bot.engine.safety import check_meaning_is_kept
 from bot.engine.spelling import NoSafeFixError
 from bot.engine.splices import Splice
@@ -22,10 +22,11 @@ from bot.engine.terms import walk_terms
 class Rewrite:
     splices: tuple[Splice, ...]
     imports: tuple[Import, ...] = ()
+    precedence: int | None = None  # of the new code, if it is an expression that binds otherwise
 
 
-def rewrite(pattern: Pattern, match: Match, inner: Sequence[Splice] = ()) -> Rewrite:
-    """`inner` are other fixes, which are carried along if the code that holds them moves."""
+def rewrite(pattern: Pattern, match: Match, inner: Inner | None = None) -> Rewrite:
+    """The inner fixes are carried along with the code that holds them."""
     check_meaning_is_kept(pattern, match)
     if pattern.placement is Placement.INTO:
         return _into(pattern, match)
@@ -35,7 +36,7 @@ def rewrite(pattern: Pattern, match: Match, inner: Sequence[Splice] = ()) -> Rew
         if match.nodes[0].parent is None or match.nodes[0].parent.role not in SEQUENCES:
             raise NoSafeFixError("what is around it needs something in its place")
         return Rewrite(tuple(splices.removals(match.nodes)))
-    return _instead(pattern, match, inner)
+    return _instead(pattern, match, inner or Inner())
 
 
 def _beside(pattern: Pattern, match: Match) -> Rewrite:
@@ -97,7 +98,7 @@ def _position(pattern: Pattern, holder: Node) -> int:
     return 0 if indexes == {0} and holder.role is not Role.ARGUMENTS else last
 
 
-def _instead(pattern: Pattern, match: Match, inner: Sequence[Splice]) -> Rewrite:
+def _instead(pattern: Pattern, match: Match, inner: Inner) -> Rewrite:
     after = pattern.after or ()
     nodes = match.nodes[-1:] if match.is_scattered else match.nodes
     first, source = nodes[0], nodes[0].source
@@ -124,7 +125,9 @@ def _instead(pattern: Pattern, match: Match, inner: Sequence[Splice]) -> Rewrite
     kept = b"".join(piece.text for piece in pieces if isinstance(piece, Carried))
     if any(comment not in kept for comment in _comments_in(match.nodes, changes)):
         raise NoSafeFixError("a comment inside it would be lost")
-    return Rewrite(tuple(changes), tuple(rendering.imports))
+    precedence = rendering.precedence if pieces is rendering.pieces else TIGHTEST
+    is_rebound = not first.is_statement and precedence != source.language.precedence(first)
+    return Rewrite(tuple(changes), tuple(rendering.imports), precedence if is_rebound else None)
 
 
 def _bracketed(rendering: Rendering) -> list[Piece]:

@@ -16,8 +16,12 @@ def other_role(
     place: Context, examples: Sequence[Context], *, is_broken: bool = False
 ) -> str | None:
     """How the place differs. `is_broken` says that it surely uses the changed definition."""
-    if place.position not in {each.position for each in examples}:
+    known = place.pattern.known
+    positions = {each.position for each in examples}.union(known.positions if known else ())
+    if place.position not in positions:
         return "the same words have another role here"
+    if place.position.startswith("import") and not _imports_the_same(place, examples):
+        return "it imports other names than the examples did"
     if not is_broken and (difference := _other_use(place, examples)):
         return difference
     if _is_particular(place, examples):
@@ -41,7 +45,10 @@ def belongs_to_a_library(place: Context, examples: Sequence[Context]) -> bool:
         symbol = names.symbol_of(receiver) if receiver and receiver.role is Role.NAME else None
         return symbol is not None and len(symbol) == 1 and not symbol[0].startswith(".")
 
-    return is_library(place.receiver) and not any(is_library(each.receiver) for each in examples)
+    receiver = place.receiver
+    if receiver is None or not (place.first.contains(receiver) or changes_arguments(place)):
+        return False
+    return is_library(receiver) and not any(is_library(each.receiver) for each in examples)
 
 
 def changes_arguments(place: Context) -> bool:
@@ -55,15 +62,26 @@ def changes_arguments(place: Context) -> bool:
     return is_resized and place.first.parent is holder
 
 
+def _imports_the_same(place: Context, examples: Sequence[Context]) -> bool:
+    """The new module is known to have only what the examples took from it."""
+
+    def members(at: Context) -> set[str]:
+        language = at.first.source.language
+        declared = filter(names.is_declaration, at.first.statement.walk())
+        module = language.module_named_by(at.first) or ()
+        symbols = filter(None, map(language.imported_as, declared))
+        return {".".join(symbol[len(module) :]) for symbol in symbols}
+
+    return not members(place).isdisjoint(set().union(*map(members, examples)))
+
+
 def _other_use(place: Context, examples: Sequence[Context]) -> str | None:
     pattern = place.pattern
     sides = (*pattern.before, *(pattern.after or ()))
     is_renaming = len(sides) == 2 and all(isinstance(term, Reference) for term in sides)
-    if place.is_in_annotation not in {each.is_in_annotation for each in examples}:
-        if not place.is_in_annotation:
-            return "the examples changed only annotations, and this code runs"
-        if not is_renaming:
-            return "the examples changed code that runs, and this is an annotation"
+    is_first_annotation = place.is_in_annotation and not any(e.is_in_annotation for e in examples)
+    if is_first_annotation and not is_renaming:
+        return "the examples changed code that runs, and this is an annotation"
     if is_renaming or place.position != "value" or place.use in {each.use for each in examples}:
         return None
     is_callee = (
@@ -91,7 +109,8 @@ def _other_call(place: Context, examples: Sequence[Context]) -> str | None:
     pattern = place.pattern
     is_named = bool(title_of((pattern.edits[0].old or pattern.edits[0].new)[0]))
     # A keyword that changed for several callees may be changing for every one.
-    is_for_any = is_named and len({each.owner for each in examples}) > 1
+    earlier = set(pattern.known.callees if pattern.known else ())
+    is_for_any = is_named and max(len({each.owner for each in examples}), len(earlier)) > 1
     if not is_for_any and not any(map(place.has_owner_of, examples)):
         return "the arguments go to something else"
     is_whole_list = place.first is place.holder and pattern.placement is Placement.INSTEAD

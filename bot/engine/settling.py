@@ -66,6 +66,8 @@ def _obstacle(suspect: Suspect, suspects: Sequence[Suspect]) -> str | None:
     for use in variables.orphaned_uses(pattern, match):
         if not _rely_on(suspect, [s for s in suspects if s is not suspect and removes(s, use)]):
             return "the change takes away a variable that is still read here"
+    if not pattern.known and _adds_unused_variable(suspect, suspects):
+        return "the change would add a variable that nothing here reads"
     return None
 
 
@@ -86,10 +88,8 @@ def _declares(suspect: Suspect, name: str, place: Node) -> bool:
 def _has_its_companions(suspect: Suspect, suspects: Sequence[Suspect]) -> bool:
     """If every example came with another edit, this one alone would be half a fix."""
     pattern, statement = suspect.pattern, suspect.nodes[0].statement
-    if pattern is None or pattern.known:
+    if pattern is None or pattern.holds_anywhere:
         return True
-    if _adds_unused_variable(suspect, suspects):
-        return False
     if not all(pattern.companions):
         return True
     if _needs_none_of(pattern.companions, pattern, statement):

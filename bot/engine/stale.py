@@ -215,11 +215,9 @@ def _of_member(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
         return
     lineage = classes.lineage_of(class_)
     is_renamed = upheaval.fate is Fate.RENAMED
-    if (
-        lineage.member(name)
-        or lineage.member("__getattr__")
-        or not (lineage.is_complete or is_renamed)
-    ):
+    # A library's class may have a member of so plain a name as well.
+    may_inherit = not (lineage.is_complete or (is_renamed and _is_own_choice(upheaval)))
+    if may_inherit or lineage.member(name) or lineage.member("__getattr__"):
         return
     if any(
         leaf.role is Role.LITERAL and leaf.text[1:-1] == name
@@ -255,6 +253,14 @@ def _of_member(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
             yield _use(upheaval, node)
 
 
+def _is_own_choice(renaming: Upheaval) -> bool:
+    new_name = renaming.new.text if renaming.new else ""
+    is_method = renaming.old is not None and names.definition_named_by(renaming.old) is not None
+    return (
+        not is_method or names.is_distinctive(renaming.name) or _is_respelt(renaming.name, new_name)
+    )
+
+
 def _of_deprecated(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     assert upheaval.new is not None
     name = upheaval.name
@@ -278,7 +284,7 @@ def _of_deprecated(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
 def _of_signature(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     assert upheaval.old is not None and upheaval.new is not None
     old, new = (_function_named_by(name) for name in (upheaval.old, upheaval.new))
-    if old is None or new is None:
+    if old is None or new is None or _is_overloaded(upheaval.new):
         return
     language = new.source.language
     before, after = language.parameters_of(old), language.parameters_of(new)
@@ -310,6 +316,12 @@ def _of_signature(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
                 yield StaleUse(
                     upheaval, parameters, "it overrides the method with its old signature"
                 )
+
+
+def _is_overloaded(name: Node) -> bool:
+    class_ = classes.class_defining(name)
+    found = classes.own_members(class_, name.text) if class_ else names.declarations_of(name)
+    return len(found) > 1
 
 
 def _function_named_by(name: Node) -> Node | None:
@@ -358,7 +370,7 @@ def _is_stale_call(
     if pull.wrote([arguments]) or pull.edits_within(arguments):
         return False
     # It still runs, but an argument now lands in another parameter than it was meant for.
-    names_now, names_then = {p.name for p in after}, {p.name for p in before}
+    names_now, names_then = ({p.name for p in each if not p.variadic} for each in (after, before))
     return any(
         a != b and (a in names_now or b in names_then or not b)
         for a, b in zip(was, now, strict=True)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from bot.engine import names, roles, variables
 from bot.engine.context import Context, Fact, overlap, shared
 from bot.engine.edits import Edit
 from bot.engine.judge import Sign, Signs
-from bot.engine.matching import Matcher
+from bot.engine.matching import Match, Matcher
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.pull_request import PullRequest
 from bot.engine.syntax import Node, Role, Source, title_of
@@ -23,12 +24,19 @@ _TERMS_OF_AN_IDIOM = 5
 _SELVES = ("self", "cls", "this", "super")  # what they mean depends on the place
 
 
+class Background(NamedTuple):
+    """What else the pull request does."""
+
+    lost_names: frozenset[str] = frozenset()  # of definitions that it took away
+    reshaped_names: frozenset[str] = frozenset()
+    repeated_share: float = 1  # of its edits, those that are examples of some pattern
+
+
 @dataclass
 class Traits:
     pattern: Pattern
     pull: PullRequest
-    lost_names: frozenset[str] = frozenset()  # of definitions that the pull request took away
-    reshaped_names: frozenset[str] = frozenset()
+    background: Background = field(default_factory=Background)
 
     @cached_property
     def examples(self) -> list[Context]:
@@ -50,6 +58,17 @@ class Traits:
         return {node.source.path for node in self.results}
 
     @cached_property
+    def all_paths(self) -> set[str]:
+        """With the files where history made it."""
+        known = self.pattern.known
+        return self.paths.union(each.file for each in (known.instances if known else ()))
+
+    @cached_property
+    def earlier_functions(self) -> int:
+        known = self.pattern.known
+        return len({each.unit for each in known.instances}) if known else 0
+
+    @cached_property
     def functions(self) -> set[Node | None]:
         return {outermost_function(node) for node in self.results}
 
@@ -67,6 +86,30 @@ class Traits:
             set() if pattern.is_respelling else set(map(_meaning, leaves_in(pattern.after or ())))
         )
         return [leaf for leaf in leaves_in(pattern.before) if _meaning(leaf) not in kept]
+
+    @cached_property
+    def gone_names(self) -> set[str]:
+        unnamed = (Role.TOKEN, Role.SELF, Role.LITERAL)
+        return {leaf.node.last_name for leaf in self.gone if leaf.node.role not in unnamed}
+
+    @cached_property
+    def keeps_name(self) -> bool:
+        """The same thing from another place, as from `typing.List` to `list`."""
+        new = {leaf.node.last_name.lower() for leaf in leaves_in(self.pattern.after or ())}
+        return any(name.lower() in new for name in self.gone_names)
+
+    @cached_property
+    def has_no_words(self) -> bool:
+        is_wordless = all(leaf.node.role is Role.TOKEN for leaf in leaves_in(self.pattern.before))
+        return is_wordless and self.pattern.placement is Placement.INSTEAD
+
+    @cached_property
+    def constant_holes(self) -> dict[str, list[int]]:
+        """Those that every example filled alike."""
+        first, *others = (keys_in_holes(each.match) for each in self.examples)
+        return {
+            h: keys for h, keys in first.items() if others and all(o[h] == keys for o in others)
+        }
 
     @cached_property
     def new_names(self) -> set[str]:
@@ -110,7 +153,9 @@ class Traits:
     def takes_definition_away(self) -> bool:
         """Of something that the old form uses; not where the examples are the definitions."""
         is_use = all(each.position not in ("definition", "declaration") for each in self.examples)
-        return is_use and any(leaf.node.last_name in self.lost_names for leaf in self.gone)
+        return is_use and any(
+            leaf.node.last_name in self.background.lost_names for leaf in self.gone
+        )
 
     @cached_property
     def signs(self) -> Signs:
@@ -134,11 +179,11 @@ class Traits:
             Sign.ONLY_A_LITERAL: roles == {Role.LITERAL},
             Sign.ONLY_A_VARIABLE: roles == {Role.NAME},
             Sign.NO_AGREED_FIX: pattern.after is None,
-            Sign.PART_OF_MORE: all(pattern.companions),
+            Sign.KNOWN: pattern.holds_anywhere,
             Sign.REVERSED: all(edits[0].gist)
             and self.pull.gists[edits[0].gist[1], edits[0].gist[0]] * 3 >= len(edits),
             Sign.THREE_EXAMPLES: self.times_made >= 3,
-            Sign.SEVERAL_FILES: len(self.paths) > 1 or pattern.known is not None,
+            Sign.SEVERAL_FILES: len(self.all_paths) > 1 or pattern.holds_anywhere,
             Sign.ONE_STATEMENT: len(edits) > 1 and len({e.site.statement for e in edits}) == 1,
         }
 
@@ -205,6 +250,10 @@ class Traits:
             if len(found) == _MOST_EXAMPLES_COMPARED:
                 break
         return list(found.values())
+
+
+def keys_in_holes(match: Match) -> dict[str, list[int]]:
+    return {name: [node.key for node in run] for name, run in match.holes.items()}
 
 
 def _meaning(leaf: Reference | Tree) -> object:

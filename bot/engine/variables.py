@@ -73,10 +73,18 @@ def missing_members(pattern: Pattern, match: Match) -> set[str]:
         if name in old or is_stored or isinstance(term.children[-1], Hole):
             continue
         here = _lineage_at(term.children[0], match)
-        there = classes.lineage_of_value(term.node.children[0])
-        if here and here.classes and there and there.member(name) and not here.member(name):
+        if here and here.classes and not here.member(name) and _is_own_member(term.node, pattern):
             missing.add(name)
     return missing
+
+
+def _is_own_member(member: Node, pattern: Pattern) -> bool:
+    """Whether the examples got it from a class of the repository, and not from a library's."""
+    name, there = member.last_name, classes.lineage_of_value(member.children[0])
+    around = {edit.result.enclosing(Role.CLASS) for edit in pattern.edits[:50]}
+    return bool(there and there.member(name)) or any(
+        classes.own_members(class_, name) for class_ in around if class_
+    )
 
 
 def _lineage_at(receiver: Term, match: Match) -> Lineage | None:

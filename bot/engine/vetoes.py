@@ -28,8 +28,13 @@ def veto(
 ) -> str | None:
     """`is_broken` says that the place surely uses a definition that has changed."""
     pattern, match = place.pattern, place.match
-    if not pattern.known and (role := roles.other_role(place, examples, is_broken=is_broken)):
+    if not pattern.holds_anywhere and (
+        role := roles.other_role(place, examples, is_broken=is_broken)
+    ):
         return role
+    is_about_types = examples and all(each.is_in_annotation for each in examples)
+    if is_about_types and not (place.is_in_annotation or is_broken):
+        return "the examples changed only annotations, and this code runs"
     if roles.belongs_to_a_library(place, examples):
         return "it is a member of a library's module"
     if is_marked_ignored(place.first):
@@ -38,9 +43,9 @@ def veto(
         return "the new form is already there"
     if _is_inside_replacement(place):
         return "it is the body of the replacement itself"
-    functions = (node for node in place.first.ancestors() if node.role is Role.FUNCTION)
-    if not place.is_in_annotation and any(map(is_deprecated, functions)):
-        return "it is in a deprecated function"
+    around = (node for node in place.first.ancestors() if node.role in DEFINITIONS)
+    if not place.is_in_annotation and any(map(is_deprecated, around)):
+        return "it is in a deprecated function or class"
     if not is_broken and _is_fallback(place):
         return "it is a fallback for where the new form is missing"
     if _makes_new_variable(place):
@@ -92,7 +97,7 @@ def _is_wrapped(place: Context, pull: PullRequest) -> bool:
     if not after or isinstance(after[0], Hole):
         return False
     new_keys = _keys_in(after[:1]) - _keys_in(pattern.before)
-    is_call = pattern.known and first.role is after[0].node.role is Role.CALL
+    is_call = pattern.holds_anywhere and first.role is after[0].node.role is Role.CALL
     items = first.children[-1].children if is_call else first.siblings
     if (is_call or after[0].node.role is Role.KEYED) and new_keys.intersection(
         map(title_of, items)

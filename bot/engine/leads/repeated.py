@@ -8,16 +8,16 @@ from bot.engine import limits, names, vetoes
 from bot.engine.context import Context
 from bot.engine.definitions import Fate, Upheaval
 from bot.engine.evidence import Evidence
-from bot.engine.judge import ENOUGH, Verdict, weigh
+from bot.engine.judge import ENOUGH, Sign, Verdict, weigh
 from bot.engine.matching import Match
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.pull_request import PullRequest
 from bot.engine.search import Clues, clues_for, matches_in, paths_for
 from bot.engine.suspects import Docket, Suspect
 from bot.engine.syntax import Node
-from bot.engine.traits import Traits
+from bot.engine.traits import Background, Traits
 
-_KNOWN = Verdict(ENOUGH, "it has the old form of a known change")
+_KNOWN = Verdict(ENOUGH, Sign.KNOWN.wording)
 
 
 def follow(
@@ -25,9 +25,12 @@ def follow(
 ) -> None:
     lost = frozenset(each.name for each in upheavals if _is_lost_definition(each))
     reshaped = frozenset(_called_as(each) for each in upheavals if each.fate is Fate.RESHAPED)
-    parts = {part for p in patterns if len(p.edits) > 1 for edit in p.edits for part in edit.parts}
+    repeated = [p for p in patterns if len(p.edits) > 1 or p.known]
+    parts = {part for p in repeated for edit in p.edits for part in edit.parts}
+    explained = {part for pattern in patterns for part in pattern.parts}
+    share = len(explained) / (sum(len(diff.smallest) for diff in pull.diffs.values()) or 1)
     followed = [
-        Traits(pattern, pull, lost, reshaped)
+        Traits(pattern, pull, Background(lost, reshaped, share))
         for pattern in patterns
         if not (_is_fragment(pattern) and parts.issuperset(pattern.edits))
     ]
@@ -52,7 +55,7 @@ def _called_as(upheaval: Upheaval) -> str:
 
 def _is_fragment(pattern: Pattern) -> bool:
     """Whether it would mean nothing without a larger change that it always came in."""
-    if pattern.known or pattern.placement is Placement.INTO:
+    if pattern.holds_anywhere or pattern.placement is Placement.INTO:
         return False
     return pattern.before[0].node.is_statement or pattern.is_wrapping
 
@@ -62,8 +65,10 @@ def _matches(traits: Traits, clues: Clues) -> Iterable[Match]:
     matcher = pull.matcher(by_spelling=pattern.is_respelling)
     found: dict[tuple[Node, ...], Match] = {}
     for words in clues.choices:
-        is_everywhere = clues.is_telling or pattern.known
-        paths = pull.head.paths_holding(words, pattern.language) if is_everywhere else traits.paths
+        is_everywhere = clues.is_telling or pattern.holds_anywhere
+        paths = (
+            pull.head.paths_holding(words, pattern.language) if is_everywhere else traits.all_paths
+        )
         for source in pull.head.sources(paths_for(pattern, paths, pull.files)):
             if len(found) >= limits.PLACES_PER_PATTERN:
                 pull.hit_limit(f"only {limits.PLACES_PER_PATTERN:,} places of a change were judged")

@@ -32,7 +32,7 @@ def follow(
         pattern = _compiled(record, pull) if holding else None
         if pattern is None or not (record.is_remembered or _names_something(pattern)):
             continue
-        written = list(_places(pattern, holding, pull, vetoes.WRITTEN_HERE))
+        written = [each for each in _places(pattern, holding, pull) if _is_new(each, record, pull)]
         if written and not _is_left_in(target, pattern):
             docket.suspects += (
                 Suspect(pattern, each.match.nodes, _REASON, ENOUGH, each.match) for each in written
@@ -68,17 +68,20 @@ def _names_something(pattern: Pattern) -> bool:
 
 def _is_left_in(target: PullRequest, pattern: Pattern) -> bool:
     paths = target.head.paths_holding(clues_for(pattern).choices[0], pattern.language)
-    return any(_places(pattern, paths, target, None))
+    return any(_places(pattern, paths, target))
 
 
-def _places(
-    pattern: Pattern, paths: Iterable[str], pull: PullRequest, veto: str | None
-) -> Iterator[Context]:
+def _is_new(place: Context, record: PatternRecord, pull: PullRequest) -> bool:
+    come = (word for edit in pull.edits_within(place.first) for word in edit.gist[1])
+    return pull.wrote(place.match.nodes) or any(word in record.words for word in come)
+
+
+def _places(pattern: Pattern, paths: Iterable[str], pull: PullRequest) -> Iterator[Context]:
     clues, matcher = clues_for(pattern), pull.matcher(by_spelling=pattern.is_respelling)
     for source in pull.head.sources(paths_for(pattern, paths, pull.files)):
         for match in matches_in(
             source, pattern, clues.choices[0][0], matcher, in_match=clues.in_match
         ):
             place = Context(pattern, match, pull.base)
-            if vetoes.veto(place, (), pull) == veto:
+            if vetoes.veto(place, (), pull) in (None, vetoes.WRITTEN_HERE):
                 yield place

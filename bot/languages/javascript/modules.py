@@ -154,6 +154,10 @@ def _es_exports(statement: Node) -> Iterator[tuple[str, Node]]:
     elif declared:
         targets = (each.children[0] for each in declared.children if each.children)
         yield from ((n.text, n) for each in targets for n in each.walk() if names.is_declaration(n))
+    elif whole := next(
+        (each for each in statement.children if each.kind == "namespace_export"), None
+    ):
+        yield whole.children[-1].text, whole.children[-1]
     elif clause := statement.child_in(Role.LIST):
         for specifier in clause.children:
             yield specifier.children[-1].text, specifier.child("name") or specifier

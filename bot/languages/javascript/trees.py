@@ -58,6 +58,10 @@ def _parser(dialect: str) -> tree_sitter.Parser:
     return tree_sitter.Parser(tree_sitter.Language(language()))
 
 
+def _is_in_tuple(raw: tree_sitter.Node) -> bool:
+    return raw.parent is not None and raw.parent.type == "tuple_type"
+
+
 class Trees(Language):
     roles = {kind: role for role, kinds in _ROLES.items() for kind in kinds.split()}  # noqa: RUF012
     same_kinds = _SAME_KINDS
@@ -73,6 +77,8 @@ class Trees(Language):
         return _parser(dialect).parse(text).root_node
 
     def node_of(self, raw: tree_sitter.Node, kind: str, source: Source) -> Node:
+        if kind == "union_type" and raw.child_count == 2:  # a leading `|` is layout
+            return self.node_of(raw.children[1], raw.children[1].type, source)
         node = super().node_of(raw, kind, source)
         if node.role is Role.LITERAL and node.kind == "string":
             node.kind, node.text = "text", f'"{node.text[1:-1]}"'
@@ -84,8 +90,10 @@ class Trees(Language):
 
     def children_of(self, parent: Node) -> list[Node]:
         children = super().children_of(parent)
-        if parent.role is Role.MEMBER:
+        if parent.role is Role.MEMBER or parent.kind == "namespace_export":
             children[-1].kind, children[-1].role = "label", Role.LABEL
+        elif parent.kind.endswith("_parameter") and _is_in_tuple(parent.raw):
+            children[0].kind, children[0].role = "label", Role.LABEL
         elif parent.kind == "public_field_definition":
             for child in children:
                 child.field = "name" if child.field == "property" else child.field

@@ -23,6 +23,10 @@ _UNPACKING = frozenset(
     }
 )
 _PARAMETERS = frozenset({"default_parameter", "typed_parameter", "typed_default_parameter"})
+_WRITES_GLOBALS = re.compile(
+    rb"(?m)^def __getattr__|sys\.modules\[__name__\]|^\s*exec\("
+    rb"|globals\(\)(\.update|\.setdefault|\[.*\] *=[^=])|[=,] *globals\(\) *[,)\r\n]"
+)
 _TARGETS_FIRST = frozenset({"assignment", "augmented_assignment", "for_statement"})
 
 
@@ -76,8 +80,7 @@ class Scopes(Language):
     def binds_names_unseen(self, source: Source, name: str) -> bool:
         if _is_declared_outer(name, source.root):
             return True
-        dynamic = rb"(?m)^def __getattr__|globals\(\)|sys\.modules\[__name__\]|^\s*exec\("
-        return re.search(dynamic, source.text) is not None
+        return _WRITES_GLOBALS.search(source.text) is not None
 
     def annotation_of(self, declaration: Node) -> Node | None:
         parent = declaration.parent

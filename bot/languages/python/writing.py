@@ -25,6 +25,7 @@ _KINDS = {
 }
 _OPERATORS = {"or": _OR, "and": 5, "|": 8, "^": 9, "&": 10, "<<": 11, ">>": 11, "+": 12, "-": 12}
 _OPERATORS |= dict.fromkeys(("*", "/", "//", "%", "@"), 13) | {"**": _POWER}
+_DEEPEST_STATEMENT = 150
 _TAKES_ANYTHING = ("expression_statement", "assignment", "augmented_assignment")
 
 
@@ -87,11 +88,24 @@ class Writing(Language):
     def is_valid(self, statement: Node) -> bool:
         import libcst
 
+        if _is_too_deep(statement):
+            return False
         try:
             libcst.parse_module(_standalone(statement))
         except (libcst.ParserSyntaxError, libcst.CSTValidationError):
             return False
         return super().is_valid(statement)
+
+
+def _is_too_deep(statement: Node) -> bool:
+    """libcst's parser recurses without a limit, and would take the process down with it."""
+    level = [statement.raw]
+    for depth in range(_DEEPEST_STATEMENT):
+        left = _DEEPEST_STATEMENT - depth
+        level = [child for raw in level if raw.descendant_count > left for child in raw.children]
+        if not level:
+            return False
+    return True
 
 
 def _standalone(statement: Node) -> str:

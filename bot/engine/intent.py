@@ -1,0 +1,61 @@
+"""Whether the author was after every use of the old form, or chose some and left the rest.
+
+Any large pull request repeats some edits by chance, and most of those are not migrations.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from bot.engine import names
+from bot.engine.context import Context
+from bot.engine.deprecation import is_deprecated
+from bot.engine.judge import Sign, Signs
+from bot.engine.syntax import Node, Role
+from bot.engine.terms import Reference, leaves_in
+from bot.engine.traits import Traits
+
+
+def signs_of_intent(traits: Traits, places: Sequence[Context]) -> Signs:
+    pattern, pull, made = traits.pattern, traits.pull, traits.times_made
+    is_choice = not traits.keeps_name
+    is_by_the_way = traits.background.repeated_share < 0.5 and not pattern.known
+    functions = {node.enclosing_function for node in traits.results} - {None}
+    left_beside = sum(place.first.enclosing_function in functions for place in places)
+    is_named = traits.replaces_named_thing
+    return {
+        Sign.CHOSEN_IN_FUNCTION: is_by_the_way and 2 * left_beside >= made,
+        Sign.BY_THE_WAY: is_by_the_way and made < 3,
+        Sign.OTHER_WORK: 0 if pattern.known else 1 - traits.background.repeated_share,
+        Sign.WHOLE_EDIT: sum(not each for each in pattern.companions) / len(pattern.edits),
+        Sign.SEEN_AND_LEFT: is_choice and any(pull.edits_line_of(p.first) for p in places),
+        Sign.STILL_SUPPORTED: is_choice
+        and is_named
+        and not pattern.holds_anywhere
+        and _is_kept(traits),
+        Sign.STILL_WRITTEN: is_choice and not pull.words_written.isdisjoint(traits.gone_names),
+        Sign.STILL_COMMON: is_choice and is_named and len(places) / (made + len(places)),
+        Sign.ANOTHER_TYPE: is_choice and all(each.is_in_annotation for each in traits.examples),
+        Sign.BOTH_WERE_USED: is_choice and _were_both_used(traits),
+    }
+
+
+def _is_kept(traits: Traits) -> bool:
+    """Whether the repository still defines the old name, and does not call it deprecated."""
+    language, head = traits.pattern.language, traits.pull.head
+    symbols = (leaf.symbol for leaf in traits.gone if isinstance(leaf, Reference))
+    found = filter(None, (names.resolve(each, language, head).declaration for each in symbols))
+    return not all(map(_is_on_its_way_out, found))
+
+
+def _is_on_its_way_out(declaration: Node) -> bool:
+    definition = names.definition_named_by(declaration)
+    return definition is not None and is_deprecated(definition)
+
+
+def _were_both_used(traits: Traits) -> bool:
+    """Whether every edited file had the new name before, as a thing beside the old one."""
+    leaves = leaves_in(traits.pattern.after or ())
+    is_swap = len(leaves) == 1 and leaves[0].node.role is not Role.LITERAL and bool(traits.gone)
+    earlier = (traits.pull.earlier[path] for path in traits.paths)
+    return is_swap and all(source.identifiers(leaves[0].node.last_name) for source in earlier)

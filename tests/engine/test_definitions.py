@@ -1,0 +1,134 @@
+"""What a changed definition leaves behind is a finding, even from one example."""
+
+import pytest
+
+from tests.repos import fixed, places
+
+OLD = {"shop/tax.py": "def add_tax(price):\n    return price * 1.2\n"}
+NEW = {"shop/tax.py": "def with_tax(price):\n    return price * 1.2\n"}
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "from shop.tax import add_tax\nadd_tax(1)\n",
+        "from .tax import add_tax as plus\nplus(1)\n",
+        "from shop import tax\ntax.add_tax(1)\n",
+        "from unittest import mock\nmock.patch('shop.tax.add_tax')\n",
+    ],
+)
+def test_a_renamed_function(pull, use):
+    review = pull({**OLD, "shop/__init__.py": "", "shop/cart.py": use}, NEW).review()
+    assert fixed(review) == {"shop/cart.py": use.replace("add_tax", "with_tax")}
+
+
+def test_a_re_export_and_its_list_of_names(pull):
+    front = "from shop.tax import add_tax\n__all__ = ['add_tax']\n"
+    review = pull({**OLD, "shop/__init__.py": front}, NEW).review()
+    assert fixed(review) == {"shop/__init__.py": front.replace("add_tax", "with_tax")}
+
+
+def test_a_fix_never_points_at_a_private_name(pull):
+    hidden = {"shop/tax.py": OLD["shop/tax.py"].replace("add_tax", "_add_tax")}
+    review = pull(
+        {**OLD, "shop/cart.py": "from shop import tax\ntax.add_tax(1)\n"}, hidden
+    ).review()
+    assert (places(review), fixed(review)) == ([("shop/cart.py", 2)], {})
+
+
+def test_a_renamed_method_in_overrides_and_known_receivers_only(pull):
+    base = "class Cart:\n    def {}(self):\n        return sum(self.rows)\n"
+    others = (
+        "from cart import Cart\n"
+        "class Gift(Cart):\n    def {0}(self):\n        return 0\n"
+        "class Score:\n    def total(self):\n        return 1\n"
+        "def pay(cart: Cart):\n    return cart.{0}() + Score().total()\n"
+    )
+    request = pull(
+        {"cart.py": base.format("total"), "pay.py": others.format("total")},
+        {"cart.py": base.format("amount")},
+    )
+    assert fixed(request.review()) == {"pay.py": others.format("amount")}
+
+
+def test_a_renamed_parameter(pull):
+    page = "def ship(box, {0}=1):\n    return box * {0}\n"
+    use = "from post import ship\nship(1, {}=2)\nship(1, 2)\n"
+    request = pull(
+        {"post.py": page.format("n"), "a.py": use.format("n")}, {"post.py": page.format("count")}
+    )
+    assert fixed(request.review()) == {"a.py": use.format("count")}
+
+
+def test_a_call_that_no_longer_fits(pull):
+    base = {"post.py": "def ship(box):\n    pass\n", "a.py": "import post\npost.ship(1)\n"}
+    assert places(pull(base, {"post.py": "def ship(box, to):\n    pass\n"}).review()) == [
+        ("a.py", 2)
+    ]
+    assert places(pull(base, {"post.py": "def ship(box, to=None):\n    pass\n"}).review()) == []
+
+
+def test_one_changed_overload_does_not_speak_for_the_others(pull):
+    page = "@overload\ndef ship({}): ...\n@overload\ndef ship(box, to): ...\ndef ship(*all): ...\n"
+    base = {"post.py": page.format("box, to=None"), "a.py": "import post\npost.ship(1, 2)\n"}
+    assert places(pull(base, {"post.py": page.format("box")}).review()) == []
+
+
+def test_a_method_that_a_library_class_may_have_too(pull):
+    page = """
+        import tool
+        class App(tool.Group):
+            def {}(self, args):
+                setup(args, self.name)
+        App().main([])
+    """
+    assert (
+        places(pull({"a.py": page.format("main")}, {"a.py": page.format("prepare")}).review()) == []
+    )
+
+
+def test_a_module_that_node_no_longer_finds(pull):
+    code = "export const pack = (box) => JSON.stringify({ box, sealed: true });\n"
+    base = {"lib/pack.js": code, "lib/a.js": "const { pack } = require('./pack');\n"}
+    review = pull(base, {"lib/pack.js": None, "lib/pack.mjs": code}).review()
+    assert fixed(review) == {"lib/a.js": "const { pack } = require('./pack.mjs');\n"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(".lintrc.js", None), ("tool.txt", "tool.js"), ("tool.js", "tool.txt")]
+)
+def test_files_with_odd_names_come_and_go(pull, old, new):
+    code = "module.exports = { rules: [1, 2, 3] };\n"
+    head = {old: None, **({new: code} if new else {})}
+    assert places(pull({old: code, "a.js": "run();\n"}, head).review()) == []
+
+
+def test_names_that_only_label_are_not_uses(pull):
+    base = {"a.ts": "const first = 1;\nlet f: (payload?: string) => void;\n"}
+    head = {"a.ts": "export * as first from './b';\nlet f: (...all: [payload: string]) => void;\n"}
+    assert places(pull(base, head).review()) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "page", "lines"),
+    [
+        ("docs/use.md", "Call add_tax.\n\n```python\nadd_tax(1)\n```\n", [4]),
+        ("docs/use.rst", "Call add_tax::\n\n    add_tax(1)\n\n>>> add_tax(2)\n", [3, 5]),
+        ("shop/cart.py", '"""\n>>> add_tax(1)\n"""\nnote = "add_tax(1)"\n', [2]),
+        ("CHANGELOG.md", "```python\nadd_tax(1)\n```\n", []),
+        ("docs/own.md", "```python\ndef check(add_tax):\n    add_tax(1)\n```\n", []),
+    ],
+)
+def test_examples_in_documents(pull, path, page, lines):
+    review = pull({**OLD, path: page}, NEW).review()
+    assert (places(review), fixed(review)) == ([(path, line) for line in lines], {})
+
+
+def test_a_document_about_a_librarys_member_of_the_same_name(pull):
+    base = {
+        "auth.py": "class Login:\n    kind = 1\n    def from_url(self): ...\n",
+        "use.md": "```python\nimport store\nstore.from_url(1)\nlogin.from_url(1)\n```\n",
+    }
+    assert places(pull(base, {"auth.py": "class Login:\n    kind = 1\n"}).review()) == [
+        ("use.md", 4)
+    ]

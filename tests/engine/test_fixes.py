@@ -1,0 +1,89 @@
+"""A fix keeps the code's meaning and its look, or is not offered."""
+
+import pytest
+
+from tests.engine.sweeps import POWER, RENAME, Sweep
+
+
+def reason_for_no_fix(request):
+    review = request.review()
+    (finding,) = review.findings
+    assert (finding.fixed_code, review.fixed_files) == (None, ())
+    return finding.reason
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("maths.square(a + b)", "(a + b) ** 2"),
+        ("maths.square(-a)", "(-a) ** 2"),
+        ("maths.square(a).real", "(a ** 2).real"),
+        ("1 + maths.square(a)", "1 + a ** 2"),
+        ("maths.square(maths.square(a))", "(a ** 2) ** 2"),
+        ("[maths.square(a), maths.square(b)]", "[a ** 2, b ** 2]"),
+    ],
+)
+def test_brackets_go_by_precedence(pull, left, right):
+    assert POWER.fix_of(pull, f"import maths\nx = {left}\n") == f"x = {right}\n"
+
+
+def test_brackets_that_only_the_old_form_needed_go(pull):
+    sweep = Sweep("return paths.ROOT / %", "return paths.inside(%)", "import paths")
+    assert (
+        sweep.fix_of(pull, "import paths\n(paths.ROOT / a).open()\n")
+        == "import paths\npaths.inside(a).open()\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"\xef\xbb\xbfimport units\nunits.convert(1)\n",
+        b"import units\r\nif a:\r\n\tunits.convert(1)\r\n",
+        b"# coding: latin-1\nimport units\nname = 'caf\xe9'; units.convert(1)",
+        "import units\nname = '\u00e9\U0001f600'; units.convert(  # why\n    1,\n)\n".encode(),
+    ],
+)
+def test_every_other_byte_stays(pull, content):
+    (file,) = RENAME.leaving(pull, content).review().fixed_files
+    assert file.after == content.replace(b"convert", b"to_metric")
+
+
+def test_new_lines_take_the_files_indentation_quotes_and_line_ends(pull):
+    sweep = Sweep("post.deliver(%)", 'post.stamp(%)\npost.flush("now")', "import post")
+    left = b"import post\r\nif a == 'x':\r\n\tpost.deliver(a)\r\n"
+    assert (
+        sweep.fix_of(pull, left)
+        == "import post\r\nif a == 'x':\r\n\tpost.stamp(a)\r\n\tpost.flush('now')\r\n"
+    )
+
+
+def test_a_block_is_never_left_empty(pull):
+    sweep = Sweep("post.warm_up(%)\npost.go(%)", "post.go(%)", "import post")
+    left = "import post\nif a:\n    post.warm_up(a)\npost.go(a)\n"
+    assert sweep.fix_of(pull, left) == "import post\nif a:\n    pass\npost.go(a)\n"
+
+
+def test_a_call_is_never_run_twice(pull):
+    sweep = Sweep("return maths.square(%)", "return % * %", "import maths", "")
+    assert "repeated" in reason_for_no_fix(
+        sweep.leaving(pull, "import maths\nmaths.square(next(rows))\n")
+    )
+
+
+def test_a_comment_is_never_lost(pull):
+    left = "import maths\nx = maths.square(  # why\n    a\n)\n"
+    assert "comment" in reason_for_no_fix(POWER.leaving(pull, left))
+
+
+def test_a_name_is_never_captured(pull):
+    sweep = Sweep("return old.total(%)", "return sums.add_up(%)", "import old", "import sums")
+    left = "import old\ndef f(sums):\n    return old.total(sums)\n"
+    assert "is taken" in reason_for_no_fix(sweep.leaving(pull, left))
+
+
+def test_a_quoted_type_never_becomes_an_operand(pull):
+    sweep = Sweep("return t.Optional[%]", "return % | None", "import typing as t", "")
+    assert "operand" in reason_for_no_fix(
+        sweep.leaving(pull, "import typing as t\nx = t.Optional['Box']\n")
+    )

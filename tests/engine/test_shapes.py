@@ -1,0 +1,154 @@
+"""Each shape of change is learnt from its examples, and made where it is missing."""
+
+import pytest
+
+from tests.engine.sweeps import RENAME, Sweep, text
+from tests.repos import fixed, places
+
+SHAPES = {
+    "keyword added": (
+        "post.send(%)",
+        "post.send(%, retries=3)",
+        "post.send(a)",
+        "post.send(a, retries=3)",
+    ),
+    "keyword dropped": (
+        "post.send(%, fast=True)",
+        "post.send(%)",
+        "post.send(a, fast=True)",
+        "post.send(a)",
+    ),
+    "keyword renamed": (
+        "post.send(body=%)",
+        "post.send(text=%)",
+        "post.send(to=b, body=a)",
+        "post.send(to=b, text=a)",
+    ),
+    "arguments reordered": (
+        "post.send(%, log)",
+        "post.send(log, %)",
+        "post.send(a, b)",
+        "post.send(b, a)",
+    ),
+    "call becomes a method": (
+        "post.send(%, 1)",
+        "%.send(1)",
+        "post.send(a or b, 2)\n    post.flush()",
+        "(a or b).send(2)\n    post.flush()",
+    ),
+    "two statements become one": (
+        "box = post.open(%)\nbox.close()",
+        "post.touch(%)",
+        "lid = post.open(a)\n    lid.close()",
+        "post.touch(a)",
+    ),
+    "one statement becomes two": (
+        "post.deliver(%)",
+        "post.stamp(%)\npost.flush()",
+        "post.deliver(a)",
+        "post.stamp(a)\n    post.flush()",
+    ),
+    "statement deleted": (
+        "post.warm_up(%)\nprint(%)",
+        "print(%)",
+        "post.warm_up(a)\n    post.send(a)",
+        "post.send(a)",
+    ),
+    "statement inserted": (
+        "post.enqueue(%)",
+        "post.enqueue(%)\npost.flush()",
+        "post.enqueue(a)",
+        "post.enqueue(a)\n    post.flush()",
+    ),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "left", "right"), SHAPES.values(), ids=SHAPES)
+def test_shape(pull, before, after, left, right):
+    page = "import post\n\ndef other(a, b):\n    {}\n"
+    assert Sweep(before, after, "import post").fix_of(pull, page.format(left)) == page.format(right)
+
+
+def test_decorator(pull):
+    page = "import jobs\n\n@jobs.{}\ndef {}():\n    pass\n"
+    old, new = ({f"{n}.py": page.format(d, n) for n in "abc"} for d in ("task", "shared_task"))
+    review = pull({**old, "d.py": page.format("task", "d")}, new).review()
+    assert fixed(review) == {"d.py": page.format("shared_task", "d")}
+
+
+def test_imports_follow_the_fix(pull):
+    sweep = Sweep(
+        "return old.total(%)", "return sums.add_up(%)", "import old", "from calc import sums"
+    )
+    left = "import json\nimport old\n\nx = old.total(json.loads(y))\n"
+    assert (
+        sweep.fix_of(pull, left)
+        == "import json\nfrom calc import sums\n\nx = sums.add_up(json.loads(y))\n"
+    )
+
+
+def test_an_import_that_is_still_used_stays(pull):
+    sweep = Sweep("return old.total(%)", "return sum(%)", "import old", "")
+    assert (
+        sweep.fix_of(pull, "import old\n\nold.total(old.rows)\n") == "import old\n\nsum(old.rows)\n"
+    )
+
+
+def test_keywords_match_in_any_order(pull):
+    sweep = Sweep("post.send(to=%, mode='air')", "post.fly(%)", "import post")
+    assert (
+        sweep.fix_of(pull, "import post\npost.send(mode='air', to=x)\n")
+        == "import post\npost.fly(x)\n"
+    )
+
+
+def test_a_value_passed_through_a_variable_is_reported_without_a_fix(pull):
+    sweep = Sweep("return post.wrap(post.pack(%))", "return %.parcel()", "import post")
+    left = "import post\n\ndef f(a):\n    box = post.pack(a)\n    return post.wrap(box)\n"
+    review = sweep.leaving(pull, left).review()
+    assert places(review) == [("shop/left.py", 5)]
+    assert not review.fixed_files
+
+
+def test_one_fix_is_found_in_a_near_copy_with_its_own_names(pull):
+    page = """
+        def {0}({1}, limit):
+            kept = []
+            for {2} in {1}:
+                if {2}.amount {3} limit and {2}.is_open:
+                    kept.append({2}.reference)
+            kept.sort(reverse=True)
+            return kept[:limit]
+    """
+    base = {
+        "shop/orders.py": page.format("large_orders", "orders", "order", ">"),
+        "shop/refunds.py": page.format("large_refunds", "refunds", "refund", ">"),
+    }
+    review = pull(
+        base, {"shop/orders.py": page.format("large_orders", "orders", "order", ">=")}
+    ).review()
+    assert fixed(review) == {
+        "shop/refunds.py": text(page.format("large_refunds", "refunds", "refund", ">="))
+    }
+
+
+def test_ids_survive_a_later_push_and_moved_lines(pull):
+    left = "import units\n\ndef f(a):\n    return units.convert(a)\n"
+    request = RENAME.leaving(pull, left)
+    (first,) = request.review().findings
+    request.push({"shop/left.py": "# A note.\n\n" + left})
+    (later,) = request.review().findings
+    assert (later.id, later.pattern_id) == (first.id, first.pattern_id)
+    assert later.place.start_line == first.place.start_line + 2
+
+
+def test_a_finding_names_and_measures_its_function(pull):
+    left = """
+        import units
+        class Box:
+            def size(self, a):
+                if a:
+                    return units.convert(a)
+    """
+    (finding,) = RENAME.leaving(pull, left).review().findings
+    assert (finding.place.unit, finding.unit.mccabe) == ("Box.size", 2)
