@@ -13,6 +13,7 @@ from bot.config.lookup import options_in
 from bot.errors import UserError
 from bot.git.history import project_name
 from bot.git.repository import open_repository
+from bot.knowledge.everyday import everyday_ids
 from bot.knowledge.report import site
 from bot.knowledge.report.progress import progress
 
@@ -47,8 +48,10 @@ def run(arguments: Namespace) -> int:
     try:
         _check_is_ours(folder)
         options = options_in(known.snapshot)
-        review, samples = progress(repository, known.commit, records, options, arguments.samples)
-        _write(folder, site.pages(project_name(repository), records, review, samples))
+        everyday = set() if arguments.patterns else everyday_ids(records, known.snapshot, options)
+        followed = [record for record in records if record.id not in everyday]
+        review, samples = progress(repository, known.commit, followed, options, arguments.samples)
+        _write(folder, site.pages(project_name(repository), records, everyday, review, samples))
     except OSError as error:
         raise UserError(f"cannot write {folder}: {error.strerror}") from error
     left = counted(len(review.findings), "place")

@@ -8,14 +8,22 @@ from dataclasses import replace
 
 from bot.cli.known import NONE_KNOWN, Known, add_choice_arguments
 from bot.cli.reviewing import add_review_arguments, deliver, repository_to_review
+from bot.cli.text import counted
 from bot.config.lookup import options_in
+from bot.engine.results import Options
 from bot.engine.review import scan
+from bot.engine.snapshot import Snapshot
+from bot.knowledge.everyday import everyday_ids, is_mined
 from bot.languages import all_languages
+from rules_store.record import PatternRecord
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_choice_arguments(parser)
     add_review_arguments(parser)
+    parser.add_argument(
+        "--all", action="store_true", help="trust every mined pattern as if it had been named"
+    )
 
 
 def run(arguments: Namespace) -> int:
@@ -25,6 +33,23 @@ def run(arguments: Namespace) -> int:
     if not records:
         print(NONE_KNOWN, file=sys.stderr)
     options = options_in(known.snapshot)
+    if not (arguments.patterns or arguments.all):
+        records = _trusted(records, known.snapshot, options, is_fixing=arguments.fix)
     ignored = options.ignored.difference(arguments.patterns)
     options = replace(options, ignored=ignored, explain=arguments.explain)
     return deliver(scan(known.snapshot, all_languages(), records, options), repository, arguments)
+
+
+def _trusted(
+    records: list[PatternRecord], tree: Snapshot, options: Options, *, is_fixing: bool
+) -> list[PatternRecord]:
+    if is_fixing:
+        doubted = {record.id for record in records if is_mined(record)}
+        why = "a mined change may not be right everywhere"
+    else:
+        doubted = everyday_ids(records, tree, options)
+        why = "the old form is everyday code here"
+    if doubted:
+        count = counted(len(doubted), "mined pattern")
+        print(f"Left out {count}: {why}. Name the ones you want, or add --all.", file=sys.stderr)
+    return [record for record in records if record.id not in doubted]

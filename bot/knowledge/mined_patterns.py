@@ -59,7 +59,8 @@ def _changes(page: Page) -> list[_Change]:
         raise Skipped("it only adds or only deletes code")
     old, new = ([each.squeezed for each in side] for side in (before, after))
     runs = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    if len(runs) == 1 and runs[0][0] == "replace" and not _are_alike(old, new):
+    shares_no_line = [run[0] for run in runs] == ["replace"] and len(old + new) > 2
+    if shares_no_line and not _are_alike(old, new):
         raise Skipped("its two sides show different places")
     marks = [mark for mark in map(squeezed, page.marked) if mark]
     changes = []

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import gc
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
+from functools import partial
+from pathlib import Path
 
 import pygit2
 
@@ -13,7 +18,7 @@ from bot.engine.results import Options, Review
 from bot.engine.review import scan
 from bot.engine.snapshot import Snapshot
 from bot.git.history import Ancestry
-from bot.git.repository import compare_commits
+from bot.git.repository import commit_named, compare_commits, open_repository
 from bot.git.snapshots import TreeSnapshot
 from bot.languages import all_languages
 from rules_store.record import PatternRecord
@@ -58,21 +63,37 @@ def progress(
     samples: int,
 ) -> tuple[Review, list[Sample]]:
     """The places left at `head`, and the samples, oldest first."""
-    now = scan(TreeSnapshot(repository, head.tree), all_languages(), records, options)
-    places = [(finding.place.path, finding.pattern_id) for finding in now.findings]
-    later, found = head, []
-    for commit in _spread(head, records, samples):
-        comparison = compare_commits(repository, commit, later)
-        touched = {path for c in comparison.changes for path in (c.old_path, c.new_path) if path}
+    commits = _spread(head, records, samples)
+    ids = [str(commit.id) for commit in commits]
+    # Collecting garbage during a scan takes a third of its time, and frees nothing.
+    with ProcessPoolExecutor(min(len(ids), os.cpu_count() or 1), initializer=gc.disable) as pool:
+        scanned = partial(_scanned, Path(repository.path), records, options)
+        reviews = list(pool.map(scanned, ids, [None, *ids[:-1]]))
+    places: list[tuple[str, str]] = []
+    found = []
+    for commit, (touched, review) in zip(commits, reviews, strict=True):
         places = [place for place in places if place[0] not in touched]
-        if touched:
-            then = scan(_Changed(comparison.base, touched), all_languages(), records, options)
-            places += [(finding.place.path, finding.pattern_id) for finding in then.findings]
+        places += [(finding.place.path, finding.pattern_id) for finding in review.findings]
         day = datetime.fromtimestamp(min(max(commit.commit_time, 0), _LATEST_TIME), UTC).date()
         done = _done(Ancestry(repository, commit), records)
         found.append(Sample(str(commit.id), day, done, Counter(id for _, id in places)))
-        later = commit
-    return now, found[::-1]
+    return reviews[0][1], found[::-1]
+
+
+def _scanned(
+    clone: Path, records: Sequence[PatternRecord], options: Options, commit: str, later: str | None
+) -> tuple[set[str], Review]:
+    """Only the files that differ in the later commit, which are returned too."""
+    gc.collect()
+    repository = open_repository(clone)
+    own = commit_named(repository, commit)
+    tree: Snapshot = TreeSnapshot(repository, own.tree)
+    touched: set[str] = set()
+    if later:
+        changes = compare_commits(repository, own, commit_named(repository, later)).changes
+        touched = {path for each in changes for path in (each.old_path, each.new_path) if path}
+        tree = _Changed(tree, touched)
+    return touched, replace(scan(tree, all_languages(), records, options), fixed_files=())
 
 
 def _done(ancestry: Ancestry, records: Sequence[PatternRecord]) -> Counter[str]:

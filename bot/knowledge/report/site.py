@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -29,6 +29,7 @@ class _Row:
     record: PatternRecord
     findings: Sequence[Finding]
     done: int
+    is_everyday: bool  # and so its places were not counted
 
     @property
     def page(self) -> str:
@@ -36,13 +37,20 @@ class _Row:
 
 
 def pages(
-    project: str, records: Sequence[PatternRecord], review: Review, samples: Sequence[Sample]
+    project: str,
+    records: Sequence[PatternRecord],
+    everyday: Collection[str],
+    review: Review,
+    samples: Sequence[Sample],
 ) -> Iterator[tuple[str, str]]:
     """Each page's path in the site, and its HTML."""
     findings = defaultdict(list)
     for finding in review.findings:
         findings[finding.pattern_id].append(finding)
-    rows = [_Row(each, findings[each.id], samples[-1].done[each.id]) for each in records]
+    rows = [
+        _Row(each, findings[each.id], samples[-1].done[each.id], each.id in everyday)
+        for each in records
+    ]
     rows.sort(key=lambda row: (-row.record.frequency, -len(row.findings), row.record.id))
     environment = _environment()
     environment.globals |= {"project": project, "samples": samples, "review": review}
