@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from rules_store.memory import Learnt, Memory, recurs
-from rules_store.patterns import PatternStore, clear_collection
+from rules_store.patterns import PatternStore
 from rules_store.record import PatternRecord
 from rules_store.storage import Storage
 from rules_store.versioned import stamped, unstamped
@@ -39,10 +39,6 @@ class HistoryStore:
             await self._storage.put(self._sightings, batch, _written(lone))
         await self._storage.put(self._commits, batch, _written(sorted(commits)))
         return learnt
-
-    async def clear(self) -> None:
-        await clear_collection(self._storage, self._commits)
-        await clear_collection(self._storage, self._sightings)
 
     async def _recalled(self) -> Memory:
         if self._memory is None:

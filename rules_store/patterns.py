@@ -64,14 +64,6 @@ class PatternStore:
             if could_occur is None or could_occur(_words_in(texts[pattern_id]))
         ]
 
-    async def clear(self) -> None:
-        await clear_collection(self._storage, self._collection)
-
-
-async def clear_collection(storage: Storage, collection: str) -> None:
-    for key in await storage.items(collection):
-        await storage.delete(collection, key)
-
 
 def _record(text: str) -> PatternRecord:
     return PatternRecord.from_data(json.loads(text))

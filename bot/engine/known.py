@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bot.engine import names
-from bot.engine.compiling import BadTemplateError, compile_record, words_needed
+from bot.engine.compiling import BadTemplateError, compile_record
 from bot.engine.edits import Edit
 from bot.engine.language import Language
 from bot.engine.matching import Match, Matcher
@@ -16,8 +16,6 @@ from bot.engine.project import Project
 from bot.engine.syntax import Node, Role, words_in
 from bot.engine.terms import Term, leaves_in
 from rules_store.record import PatternRecord
-
-__all__ = ["BadTemplateError", "compile_record", "instance_of", "known_patterns", "words_needed"]
 
 _MOST_BYTES_READ = 20_000  # of a statement, for its words
 

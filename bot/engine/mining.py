@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -26,9 +27,12 @@ from bot.engine.syntax import Node, Role
 from bot.engine.terms import Reference, Tree, holes_in, leaves_in
 from rules_store.record import Instance, Landing, PatternRecord
 
-_LARGEST_LONE_EDIT = 300  # bytes; a larger one is not made again in the same words
+_LARGEST_EDIT = 800  # bytes; a larger one is new work
+_LARGEST_LONE_EDIT = 300  # a larger one is not made again in the same words
 _PLACES_OF_AN_IDIOM = 3
 _MOST_LEAVES = 12  # on one side; with more, it is a piece of code that was copied
+
+_WORDY = (Role.NAME, Role.LABEL, Role.SELF, Role.LITERAL)
 
 Leaf = Reference | Tree
 
@@ -39,11 +43,11 @@ def mine(commit: PullRequest, landing: Landing, made_in: Instance) -> Iterator[P
     `landing` and `made_in` say which commit this is; the counts and places are filled in here.
     """
     endings = _Endings(commit)
-    repeated = repeated_patterns(commit.edits)
+    repeated = repeated_patterns(_having_a_peer(commit.edits))
     for pattern in (*repeated, *_lone_patterns(commit.edits, repeated)):
         places = sorted(map(_place, pattern.edits), key=lambda p: (p.path, p.start_line))
         record = record_of(pattern, places) if _speaks_for_itself(pattern) else None
-        if record is None and len(places) > 1:
+        if record is None and _is_no_coincidence(pattern):
             record = record_in_context(pattern, places)
         if record is None:
             continue
@@ -59,6 +63,18 @@ def mine(commit: PullRequest, landing: Landing, made_in: Instance) -> Iterator[P
         )
 
 
+def _having_a_peer(edits: Sequence[Edit]) -> list[Edit]:
+    """Grouping resolves every name, so the edits that are plainly unique are kept out of it."""
+    outlines = {edit: _outline(edit) for edit in edits if edit.size <= _LARGEST_EDIT}
+    counts = Counter(outlines.values())
+    return [edit for edit, outline in outlines.items() if counts[outline] > 1]
+
+
+def _outline(edit: Edit) -> Hashable:
+    inserted = edit.new if not edit.old and edit.parent.role is Role.BLOCK else ()
+    return len(edit.old), len(edit.new), *((n.kind, n.code.count(b"=")) for n in inserted)
+
+
 def _place(edit: Edit) -> Place:
     return place_of(edit.new[0] if edit.new else edit.site)
 
@@ -71,6 +87,15 @@ def _lone_patterns(edits: Sequence[Edit], repeated: Sequence[Pattern]) -> Iterat
         is_new = explained.isdisjoint(edit.smallest)
         if is_whole and is_swap and is_new and edit.size <= _LARGEST_LONE_EDIT:
             yield from single_patterns(edit)
+
+
+def _is_no_coincidence(pattern: Pattern) -> bool:
+    """Edits that share no name, such as two deleted assignments, are often unrelated."""
+    leaves = leaves_in((*pattern.before, *(pattern.after or ())))
+    if any(isinstance(leaf, Reference) or leaf.node.role in _WORDY for leaf in leaves):
+        return len(pattern.edits) > 1
+    is_tied = len({callee_taking(edit.site) for edit in pattern.edits} - {""}) == 1
+    return len(pattern.edits) >= _PLACES_OF_AN_IDIOM and (bool(pattern.after) or is_tied)
 
 
 def _speaks_for_itself(pattern: Pattern) -> bool:
@@ -101,7 +126,8 @@ def _is_particular(pattern: Pattern) -> bool:
     if any(leaf.node.role is Role.SELF or names.is_declaration(leaf.node) for leaf in come):
         return True
     drops_code = {hole.name for hole in holes_in(before)} > {hole.name for hole in holes_in(after)}
-    return drops_code and any(leaf.node.role is Role.LITERAL for leaf in come)
+    values = [leaf.node for leaf in come if leaf.node.role is Role.LITERAL]
+    return any(drops_code or value.text[:1].isdigit() for value in values)
 
 
 def _is_half(pattern: Pattern) -> bool:

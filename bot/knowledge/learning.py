@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,7 +13,8 @@ from bot.engine.project import Project
 from bot.engine.pull_request import PullRequest
 from bot.engine.results import Options
 from bot.git.history import Step, author_of, steps_in
-from bot.git.repository import commit_named, compare_commits, open_repository
+from bot.git.objects import Objects
+from bot.git.repository import Comparison, commit_named, compare_commits, open_repository
 from bot.languages import all_languages
 from rules_store.record import Instance, Landing, PatternRecord
 
@@ -49,13 +50,18 @@ def batches_to_mine(
 
 def mine_commits(repo: Path, steps: Sequence[Step], project: str, options: Options) -> Mined:
     repository, mined = open_repository(repo), Mined()
+    objects = Objects(repository)
     for step in steps:
         try:
-            mined.records += list(_records_of(repository, step, project, options))
+            parent, commit = (
+                repository[id].peel(pygit2.Commit) for id in (step.parent, step.commit)
+            )
+            comparison = compare_commits(repository, parent, commit, objects)
+            author, time = author_of(commit)
+            made_in = Instance(project, step.commit, time, author)
+            mined.records += records_in(comparison, step, made_in, options)
         except (KeyError, pygit2.GitError) as error:  # what pygit2 raises for a missing object
-            mined.unread[step.commit] = f"the clone lacks an object: {error}"
-        except RecursionError:
-            mined.commits.append(step.commit)  # code that is nested so deeply was generated
+            mined.unread[step.commit] = f"cannot read {error}"
         else:
             mined.commits.append(step.commit)
     return mined
@@ -71,16 +77,13 @@ def mine_merge(repo: Path, merge: Merge, project: str, options: Options) -> Mine
     return mined
 
 
-def _records_of(
-    repository: pygit2.Repository, step: Step, project: str, options: Options
-) -> Iterator[PatternRecord]:
-    parent, commit = (repository[id].peel(pygit2.Commit) for id in (step.parent, step.commit))
-    comparison = compare_commits(repository, parent, commit)
+def records_in(
+    comparison: Comparison, step: Step, made_in: Instance, options: Options
+) -> list[PatternRecord]:
     languages = [e for e in all_languages() if e.name in (options.languages or (e.name,))]
     base, head = Project(comparison.base, languages), Project(comparison.head, languages)
-    author, time = author_of(commit)
-    return mine(
-        PullRequest(base, head, comparison.changes, options),
-        Landing(step.commit, step.time, 0, step.pull_number),
-        Instance(project, step.commit, time, author),
-    )
+    commit = PullRequest(base, head, comparison.changes, options)
+    records: list[PatternRecord] = []
+    with commit.skipping_if_too_deep():
+        records += mine(commit, Landing(step.commit, step.time, 0, step.pull_number), made_in)
+    return records

@@ -51,7 +51,7 @@ class CloneStore:
             records = self.run(lambda storage: self._patterns(storage).all(could_occur))
             if comparison is None:
                 records = [record for record in records if not record.needs_context]
-            return applicable(records, Ancestry(self._repository, base).includes)
+            return applicable(records, Ancestry(self._repository, base).includes, base.commit_time)
 
         return _Lazy(read)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
@@ -10,6 +11,8 @@ from bot.engine.syntax import words_in
 from bot.git.repository import Comparison
 from rules_store.record import Landing, PatternRecord
 
+# A change that needs context is a piece of work in progress, and no rule for ever.
+_CONTEXT_LASTS_SECONDS = 30 * 24 * 60 * 60
 _SHORT_ID = 7  # as GitHub shows a commit
 
 
@@ -19,12 +22,16 @@ def commits_to_test(records: Iterable[PatternRecord]) -> set[str]:
 
 
 def applicable(
-    records: Iterable[PatternRecord], is_in_base: Callable[[str], bool]
+    records: Iterable[PatternRecord], is_in_base: Callable[[str], bool], base_time: int
 ) -> list[PatternRecord]:
-    """Each record as the base's own history knows it. `is_in_base` is given a commit's id."""
+    """Each record as the base's own history knows it.
+
+    `is_in_base` is given a commit's id, and `base_time` is the base commit's own.
+    """
     found = []
     for record in records:
-        landings = tuple(each for each in record.landings if is_in_base(each.commit))
+        since = base_time - _CONTEXT_LASTS_SECONDS if record.needs_context else -math.inf
+        landings = tuple(e for e in record.landings if e.time >= since and is_in_base(e.commit))
         if not (landings or record.holds_on_every_branch):
             continue
         reversals = tuple(each for each in record.reversals if is_in_base(each.commit))
