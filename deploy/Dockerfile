@@ -2,15 +2,16 @@
 FROM python:3.11-slim
 
 WORKDIR /src
-COPY pyproject.toml requirements.txt README.md LICENSE ./
+COPY requirements.txt ./
+RUN pip install --no-cache-dir --requirement requirements.txt \
+    && useradd --uid 10001 --no-log-init --create-home superpattern \
+    && install --directory --owner superpattern --mode 700 /data
+COPY pyproject.toml README.md LICENSE ./
 COPY bot bot
 COPY rules_store rules_store
-# As constraints, the pins bring in no test tools.
-RUN pip install --no-cache-dir --constraint requirements.txt . \
-    && useradd --create-home superpattern \
-    && install --directory --owner superpattern --mode 700 /data
+RUN pip install --no-cache-dir --no-deps .
 
-USER superpattern
+USER 10001
 WORKDIR /data
 ENV SUPERPATTERN_DATA_DIR=/data PORT=8000
 VOLUME /data

@@ -27,7 +27,10 @@ class RedisStorage:
     @classmethod
     async def connect(cls, url: str) -> RedisStorage:
         pool = BlockingConnectionPool.from_url(
-            url, decode_responses=True, max_connections=MOST_CONNECTIONS
+            url,
+            decode_responses=True,
+            max_connections=MOST_CONNECTIONS,
+            protocol=2,  # which every hosted Redis speaks
         )
         storage = cls(Redis.from_pool(pool))
         await storage._execute("PING")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import MutableMapping
+from collections.abc import Collection, MutableMapping
 from dataclasses import asdict, dataclass, replace
 from http import HTTPStatus
 from typing import Any, assert_never
@@ -99,10 +99,15 @@ class RepositoryClient:
         merge = await self._api.getitem(f"{self._root}/git/commits/{pull.merge_commit}")
         return str(merge["parents"][0]["sha"])
 
-    async def patches(self, number: int) -> dict[str, str]:
-        """By path. Binary and very large files have none."""
+    async def patches(self, number: int, paths: Collection[str]) -> dict[str, str]:
+        """Of those paths. Unchanged, binary and very large files have none."""
+        patches, wanted = {}, set(paths)
         files = self._api.getiter(f"{self._root}/pulls/{number}/files?per_page=100")
-        return {file["filename"]: file["patch"] async for file in files if "patch" in file}
+        while wanted and (file := await anext(files, None)):
+            if file["filename"] in wanted and "patch" in file:
+                patches[file["filename"]] = file["patch"]
+            wanted.discard(file["filename"])
+        return patches
 
     async def check_ids(self, commit: str) -> tuple[str, ...]:
         """The external ids of the App's check runs, oldest first."""

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import aiohttp
 
 from bot.github.api import USER_AGENT, Api
+
+_LEVELS = ("none", "read", "write", "admin")
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,13 @@ EVENTS = {
 @dataclass(frozen=True)
 class CreatedApp:
     id: int
-    html_url: str
+    install_url: str
     private_key: str
     webhook_secret: str
+
+
+def allows(granted: Mapping[str, str], permission: str, level: str) -> bool:
+    return _LEVELS.index(granted.get(permission, "none")) >= _LEVELS.index(level)
 
 
 def manifest(name: str, homepage: str, webhook_url: str, redirect_url: str) -> dict[str, Any]:
@@ -60,4 +67,5 @@ async def create_app(api_url: str, code: str) -> CreatedApp:
     async with aiohttp.ClientSession() as session:
         api = Api(session, USER_AGENT, base_url=api_url)
         app = await api.post("/app-manifests/{code}/conversions", {"code": code}, data=b"")
-    return CreatedApp(app["id"], app["html_url"], app["pem"], app["webhook_secret"])
+    install_url = f"{app['html_url']}/installations/new"
+    return CreatedApp(app["id"], install_url, app["pem"], app["webhook_secret"])

@@ -38,6 +38,11 @@ def visible(text: str, keep: str = "") -> str:
     )
 
 
+def is_utf8(text: str) -> bool:
+    """False if it stands for bytes that are not, such as some file names. JSON cannot carry those."""
+    return not any("\ud800" <= character <= "\udfff" for character in text)
+
+
 def clipped(text: str, most_characters: int) -> str:
     return text if len(text) <= most_characters else text[: most_characters - 1] + "…"
 

@@ -15,7 +15,7 @@ from bot.github.check_run import check_run_for
 from bot.github.facts import Posted, PostedReview, PullCommits
 from bot.github.hunks import lies_in_a_hunk
 from bot.github.ledger import Ledger, ReportedPlace
-from bot.github.markdown import paragraphs, size_of
+from bot.github.markdown import is_utf8, paragraphs, size_of
 from bot.github.markers import Marker
 from bot.github.review_text import (
     AT_A_GLANCE,
@@ -68,7 +68,11 @@ def plan_posts(
         body = _summary_body(review, commits, policy, earlier=[], complete=True)
         actions.append(CreateReview(commits.head, body, tuple(suggestions.values())))
     if not commits.has_check_run(posted):
-        annotated = [finding for finding in review.findings if finding.id not in suggestions]
+        annotated = [
+            each
+            for each in review.findings
+            if each.id not in suggestions and is_utf8(each.place.path)
+        ]
         actions.append(check_run_for(review, commits, annotated, policy.findings_fail))
     return actions
 
@@ -177,4 +181,4 @@ def finding_id_in(suggestion: str) -> str | None:
 
 def _survives_as_text(code: str) -> bool:
     """Bytes that are not UTF-8 would be committed as other bytes."""
-    return not any(char in "\r\ufffd" or "\ud800" <= char <= "\udfff" for char in code)
+    return is_utf8(code) and not any(char in "\r\ufffd" for char in code)

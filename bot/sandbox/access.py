@@ -12,10 +12,9 @@ from aiohttp import web
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from bot.github.manifest import EVENTS, PERMISSIONS
+from bot.github.manifest import EVENTS, PERMISSIONS, allows
 from bot.sandbox.refusals import refusal, unprocessable
 
-_LEVELS = {"read": 1, "write": 2}
 _TOKEN_SECONDS = 3600
 _MOST_JWT_SECONDS = 600
 
@@ -27,7 +26,7 @@ class Grant:
     expires_at: float
 
     def require(self, permission: str, level: str) -> None:
-        if not _allows(self.permissions, permission, level):
+        if not allows(self.permissions, permission, level):
             error = refusal(web.HTTPForbidden, "Resource not accessible by integration")
             error.headers["X-Accepted-GitHub-Permissions"] = f"{permission}={level}"
             raise error
@@ -69,7 +68,7 @@ class RegisteredApp:
             raise refusal(web.HTTPUnauthorized, "The token must be a Bearer of 10 minutes at most")
 
     def issue_token(self, repository_ids: frozenset[int], permissions: Mapping[str, str]) -> str:
-        if not all(_allows(self.permissions, *wanted) for wanted in permissions.items()):
+        if not all(allows(self.permissions, *wanted) for wanted in permissions.items()):
             raise unprocessable("The permissions requested are not granted to this installation.")
         token = f"ghs_{self.id}_" + ".".join(secrets.token_urlsafe(127) for _ in range(3))
         granted = {"metadata": "read", **(permissions or self.permissions)}
@@ -90,7 +89,3 @@ class RegisteredApp:
 def _authorization(request: web.Request) -> tuple[str, str]:
     scheme, _, credential = request.headers.get("authorization", "").partition(" ")
     return scheme.lower(), credential
-
-
-def _allows(permissions: Mapping[str, str], permission: str, level: str) -> bool:
-    return _LEVELS.get(permissions.get(permission, ""), 0) >= _LEVELS[level]

@@ -26,10 +26,10 @@ from rules_store.record import NewerFormatError
 from rules_store.storage import Storage, StorageError
 from rules_store.turns import Turn, turns_in_force
 
-POLL_SECONDS = 0.5  # how soon an idle worker sees what another process has stored
+POLL_SECONDS = 1.0  # how soon an idle worker sees what another process has stored
 STOP_GRACE_SECONDS = 20.0  # Heroku and Render kill a process 30 s after asking it to stop
 QUICK_JOBS_AT_ONCE = 8
-_STORE_RETRY_POLLS = 10
+_STORE_RETRY_POLLS = 3
 
 RunJob = Callable[[Delivery, Turn], Awaitable[None]]
 

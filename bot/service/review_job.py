@@ -51,7 +51,8 @@ async def publish_review(work: PullWork, occasion: str = "") -> Review | None:
         return None
 
     review = await work.review(await work.options())
-    patches = await github.patches(pull.number) if review.findings else {}
+    suggestible = {each.place.path for each in review.findings if each.fix_stands_alone}
+    patches = await github.patches(pull.number, suggestible)
     actions = plan_posts(review, commits, posted, patches, await work.policy())
     check_runs = [action for action in actions if isinstance(action, CreateCheckRun)]
     comments = actions[: len(actions) - len(check_runs)]

@@ -58,7 +58,7 @@ def test_an_empty_file_gives_the_defaults(content):
         (b"exclude:\n\t- a", ":2: not valid YAML"),
         (b"include: []\nfail_check true\n\nexclude: []", ":2: not valid YAML"),
         (b"- exclude", ":1: expected lines of the form 'key: value'"),
-        (b"\n# caf\xe9\n", ":2: invalid continuation byte; save the file as UTF-8"),
+        (b"\n# caf\xe9\n", ":2: incomplete UTF-8 octet sequence; save the file as UTF-8"),
         (b"include: &a [x, x]\nexclude: [*a, *a]", "nothing nested"),
         (b"[" * 1000, ":1: nested too deeply"),
         (b"#" * 70_000, " is over 64 KB"),

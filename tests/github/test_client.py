@@ -46,7 +46,9 @@ async def test_the_merge_base_follows_the_base_branch_not_the_stale_base_sha(hos
 async def test_patches_come_from_every_page_and_binary_files_have_none(hosted, pull, client):
     files = {f"{n}.py": "x\n" for n in range(120)}
     hosted.push(pull, hosted.commit({**files, "logo.png": "\0"}, pull.base_sha))
-    assert await client.patches(pull.number) == dict.fromkeys(files, "@@ -0,0 +1 @@\n+x")
+    assert await client.patches(pull.number, [*files, "logo.png"]) == dict.fromkeys(
+        files, "@@ -0,0 +1 @@\n+x"
+    )
 
 
 async def test_only_write_and_admin_may_write_and_the_answer_is_cached(hosted, client):
@@ -95,7 +97,7 @@ async def test_a_link_to_another_host_gets_no_token(github, pull, client, tmp_pa
     elsewhere.around_every_request.append(record)
     async with elsewhere.serving():
         with pytest.raises(ForeignHost):
-            await client.patches(pull.number)
+            await client.patches(pull.number, ["unchanged.py"])
     assert reached == []
 
 

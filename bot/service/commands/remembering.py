@@ -27,7 +27,12 @@ async def remember(order: Order) -> str:
     units = set(map(_unit, made_here))
     earlier = [each for each in (stored.instances if stored else ()) if _unit(each) not in units]
     await context.patterns.save(
-        replace(record, origin=record.origin or _ORIGIN, instances=(*earlier, *made_here))
+        replace(
+            record,
+            origin=record.origin or _ORIGIN,
+            is_remembered=True,
+            instances=(*earlier, *made_here),
+        )
     )
     await context.feedback.pardon(record.id)
     return f"Remembered {_label(record)} as {short_code(record.id)}."

@@ -1,0 +1,69 @@
+"""`superpattern setup`: creates the GitHub App in a browser, and prints its settings."""
+
+from __future__ import annotations
+
+import argparse
+import asyncio
+import os
+import re
+import sys
+import threading
+import webbrowser
+from urllib.parse import urlsplit
+
+from bot.errors import UserError
+from bot.service.operator.registration import Registration, Wish
+from bot.service.settings import GITHUB_COM_API_URL, safe_for_secrets
+from bot.service.web import WEBHOOK_PATH
+
+_MOST_NAME_CHARACTERS = 34  # GitHub's limit
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("url", help="where GitHub reaches the service, such as https://HOST")
+    parser.add_argument("--org", help="the organisation that owns the App (default: your account)")
+    parser.add_argument("--name", help="the App's name, which must be unique on GitHub")
+    parser.add_argument("--port", type=int, default=0, help="of the local page (default: any)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    try:
+        asyncio.run(_register(_wish(arguments), arguments.port, not arguments.no_browser))
+    except KeyboardInterrupt:
+        raise UserError("stopped before GitHub handed over the App") from None
+    return 0
+
+
+def _wish(arguments: argparse.Namespace) -> Wish:
+    api_url = os.environ.get("GITHUB_API_URL") or GITHUB_COM_API_URL
+    url = arguments.url.rstrip("/").removesuffix(WEBHOOK_PATH)
+    for label, given, example in (
+        ("the service's URL", url, "https://HOST"),
+        ("GITHUB_API_URL", api_url, "https://HOST/api/v3"),
+    ):
+        try:
+            safe_for_secrets(given, example)
+        except ValueError as error:
+            raise UserError(f"{label} {error}") from None
+    if arguments.org and not re.fullmatch(r"[\w-]+", arguments.org):
+        raise UserError("--org must be an organisation's login, as in its address on GitHub")
+    if len(arguments.name or "") > _MOST_NAME_CHARACTERS:
+        raise UserError(f"--name may have at most {_MOST_NAME_CHARACTERS} characters")
+    owner = arguments.org or (urlsplit(url).hostname or "").partition(".")[0]
+    name = arguments.name or f"superpattern-{owner.removeprefix('superpattern-')}"
+    return Wish(name[:_MOST_NAME_CHARACTERS], url, api_url, arguments.org)
+
+
+async def _register(wish: Wish, port: int, opens_browser: bool) -> None:
+    """Only the settings go to standard output, so that it can be saved as a .env file."""
+    registration = Registration(wish)
+    async with registration.serving(port) as address:
+        print(f"Continue in your browser: {address}", file=sys.stderr)
+        if opens_browser:  # some browsers do not return until they are closed
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        app = await registration.created
+        print(registration.settings_of(app), flush=True)
+        print(
+            f"Deploy with these settings, and install the App: {app.install_url}", file=sys.stderr
+        )
