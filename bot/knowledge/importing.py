@@ -58,7 +58,7 @@ def read_paths(paths: Sequence[Path], clone: Path) -> Imported:
 def read_pattern_files(paths: Sequence[Path], clone: Path) -> PatternFiles:
     found, usual = PatternFiles(), _Habits(clone).latest
     for file in dict.fromkeys(file for path in paths for file in _files_at(path)):
-        if file.suffix in SUFFIXES or file in paths:
+        if file.suffix.lower() in SUFFIXES or file in paths:
             found.add(_pattern_file(file, usual))
     return found
 
@@ -69,7 +69,9 @@ def _files_at(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
-    named = (each for each in path.rglob("*") if each.suffix in (*SUFFIXES, *_PAGE_SUFFIXES))
+    named = (
+        each for each in path.rglob("*") if each.suffix.lower() in (*SUFFIXES, *_PAGE_SUFFIXES)
+    )
     files = sorted(each for each in named if each.name not in _NOT_PAGES and each.is_file())
     if not files:
         raise UserError(f"{path} holds no pattern file and no mined page")
@@ -96,7 +98,7 @@ class _Habits:
 def _read(clone: Path, files: Sequence[Path]) -> Imported:
     found, habits = Imported(), _Habits(clone)
     for file in files:
-        if file.suffix in SUFFIXES:
+        if file.suffix.lower() in SUFFIXES:
             written = _pattern_file(file, habits.latest)
             found.records += written.records
             found.mistakes += written.mistakes

@@ -67,7 +67,7 @@ def pattern_files_in(snapshot: Snapshot) -> PatternFiles:
     from bot.languages import all_languages
 
     usual, room = UsualImports(Project(snapshot, all_languages())), _MOST_BYTES
-    paths = sorted(path for path in snapshot.paths(FOLDER) if path.endswith(SUFFIXES))
+    paths = sorted(path for path in snapshot.paths(FOLDER) if path.lower().endswith(SUFFIXES))
     for path in paths[:_MOST_FILES]:
         content = snapshot.read(path) or b""
         if len(content) > room:

@@ -8,10 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 from string import ascii_uppercase
 
-from bot.engine.compiling import HOLE, BadTemplateError, words_needed
+from bot.engine.compiling import HOLE, BadTemplateError, compile_record, words_in_terms
 from bot.engine.language import Language
 from bot.engine.splices import Splice
 from bot.engine.syntax import Node, Role, Source
+from bot.engine.terms import leaves_in
 from bot.knowledge.examples import code_key, counter_example_failures, failures_of, language_of
 from bot.knowledge.inference import edits_between, records_explaining
 from bot.knowledge.snippets import (
@@ -49,7 +50,10 @@ def checked(record: PatternRecord) -> PatternRecord:
     if record.before.split() == record.after.split():
         raise BadTemplateError("`before` and `after` are the same")
     language = language_of(record)
-    words = words_needed(record, language, project_of({}))
+    before = compile_record(record, language, project_of({})).before
+    if not leaves_in(before):
+        raise BadTemplateError("`before` would match everything: it has only holes")
+    words = words_in_terms(before)
     for name in sorted(global_names(record) - set(words)):
         if declaration := must_exist(name, language):
             raise BadTemplateError(

@@ -87,7 +87,7 @@ def test_an_unknown_module_is_used_only_where_it_exists():
         (text_page("y = x.cuda()", "y = x.to(device)"), "tied to the variables"),
         (text_page("y = x + 1", "y = x - 1"), "names nothing"),
         (text_page("np.log(x) = = 1", "np.log2(x) = = 1"), "cannot be parsed"),
-        (text_page("x.send()", "x.send('dev@example.com')"), "e-mail address"),
+        (text_page("np.send(x)", "np.mail(x, 'dev@example.com')"), "e-mail address"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -170,12 +170,12 @@ LAUGHS = b"- &a0 [x]\n" + b"".join(b"- &a%d [*a%d, *a%d]\n" % (n + 1, n, n) for 
         (b"- a\n" * 501, "500: the pattern files have more than 500 patterns"),
         (b"!!python/object/apply:os.abort []\n---\n", "not valid YAML"),
         (b"language: python\nafter: x\nbefore: " + b"-" * 5000 + b"$A", "nested too deeply"),
-        (GOOD, f"charge is already defined at {FOLDER}/a.yaml:1"),
+        (GOOD, f"charge is already defined at {FOLDER}/a.YAML:1"),
     ],
     ids=lambda value: str(value)[:25],
 )
 def test_a_bad_file_costs_only_itself(content, complaint):
-    files = load(content, {f"{FOLDER}/a.yaml": GOOD, f"{FOLDER}/README.md": "not: [yaml"})
+    files = load(content, {f"{FOLDER}/a.YAML": GOOD, f"{FOLDER}/README.md": "not: [yaml"})
     assert [record.id for record in files.records] == ["charge"]
     [mistake] = files.mistakes
     assert mistake.path == PATH and complaint in str(mistake)

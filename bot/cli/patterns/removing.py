@@ -11,6 +11,8 @@ from bot.cli.known import Known
 from bot.cli.text import counted
 from bot.errors import UserError
 from rules_store.catalog import ORIGIN
+from rules_store.patterns import PatternStore
+from rules_store.storage import Storage
 
 
 def run(arguments: Namespace, repository: pygit2.Repository) -> int:
@@ -29,7 +31,12 @@ def run(arguments: Namespace, repository: pygit2.Repository) -> int:
                 )
             raise UserError(f"{other.id} is {other.origin}: delete it there")
         ids |= dict.fromkeys(matching)
-    for id in ids:
-        known.store.remove(id)
+
+    async def remove_all(storage: Storage) -> None:
+        patterns = PatternStore(storage, known.store.key)
+        for id in ids:
+            await patterns.remove(id)
+
+    known.store.run(remove_all)
     print(f"Removed {counted(len(ids), 'pattern')}.")
     return 0
