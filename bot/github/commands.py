@@ -17,6 +17,8 @@ _MOST_LINE_CHARACTERS = 2000
 _PUNCTUATION = ".,:;!?"
 _TRIGGER_LIKENESS, _NAME_LIKENESS = 85, 55
 _ADDRESS = re.compile(r"(?m)^[^\S\n]*[/@]")
+# Anyone can comment, and unclosed brackets make these two rules slow.
+_MARKDOWN = MarkdownIt().disable(["link", "image"])
 
 NAMES = (
     *("fix", "follow-up", "ignore", "unignore", "ignored", "explain", "remember", "forget"),
@@ -86,7 +88,7 @@ def _with_one_fix(commands: list[Command | Mistyped]) -> list[Command | Mistyped
 def _prose_lines(body: str) -> Iterator[str]:
     source = body.split("\n")
     quote_depth = 0
-    for token in MarkdownIt().parse(body):
+    for token in _MARKDOWN.parse(body):
         if token.tag == "blockquote":
             quote_depth += token.nesting
         elif token.type == "html_block":

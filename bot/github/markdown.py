@@ -39,7 +39,7 @@ def visible(text: str, keep: str = "") -> str:
 
 
 def is_utf8(text: str) -> bool:
-    """False if it stands for bytes that are not, such as some file names. JSON cannot carry those."""
+    """False if it stands for other bytes, as a file name can. JSON cannot carry those."""
     return not any("\ud800" <= character <= "\udfff" for character in text)
 
 

@@ -206,7 +206,7 @@ def _place_text(finding: Finding, blob_url: str | None) -> str:
 def _risk_text(unit: Unit | None) -> str:
     if unit is None or unit.mccabe <= _MOST_PLAIN_MCCABE:
         return ""
-    return f", a complex function ({counted(unit.lines_of_code, 'line')}, McCabe {unit.mccabe})"
+    return f", complex: {counted(unit.lines_of_code, 'line')}, McCabe {unit.mccabe}"
 
 
 def _id_text(id: str, blob_url: str | None) -> str:

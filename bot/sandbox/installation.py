@@ -86,7 +86,7 @@ async def installed(github: StandIn, settings: Settings) -> AsyncIterator[Instal
         service.listening(LOOPBACK) as port,
     ):
         # Otherwise the first events could also be replayed, as into an emptied store.
-        while not await CatchUpStore(service.storage).mark():  # noqa: ASYNC110
+        while not (await CatchUpStore(service.storage).mark()).checked_at:  # noqa: ASYNC110
             await asyncio.sleep(_POLL_SECONDS)
         github.webhooks.url = f"http://{LOOPBACK}:{port}/webhook"
         yield Installation(github, service)

@@ -21,7 +21,6 @@ from bot.service.queue import JobQueue
 from bot.service.settings import Settings
 from bot.service.web import MOST_PAYLOAD_BYTES, webhook_route
 from bot.service.workspace import Workspace
-from rules_store.catch_up import CatchUpStore
 from rules_store.inbox import Delivery, Inbox
 from rules_store.record import NewerFormatError
 from rules_store.storage import Storage, StorageError, open_storage
@@ -114,7 +113,6 @@ async def open_usable_storage(stack: AsyncExitStack, settings: Settings) -> Stor
     try:
         storage = await stack.enter_async_context(open_storage(settings.store_url, data_dir))
         await Inbox(storage).all_waiting()
-        await CatchUpStore(storage).mark()
     except (StorageError, NewerFormatError) as error:
         variable = "REDIS_URL" if settings.redis_url else "SUPERPATTERN_DATA_DIR"
         is_untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)

@@ -1,7 +1,7 @@
 """Recovers events from GitHub's log of deliveries, since GitHub never sends one again itself.
 
-Those that failed are fetched at start-up and at intervals. A store that has no mark is new or was
-emptied, and then every event in the log is: a job that has already run changes nothing.
+Those that failed are fetched at start-up and at intervals. Into a new or emptied store, every
+event in the log is: a job that has already run changes nothing.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import replace
 
 import structlog
 from pydantic import ValidationError
@@ -17,7 +18,7 @@ from bot.github.api import rate_limit_wait
 from bot.github.app import GitHubApp, LoggedDelivery
 from bot.service import metrics
 from bot.service.events import delivery_for, may_call_for_a_job
-from rules_store.catch_up import CatchUpStore, Mark
+from rules_store.catch_up import CatchUpStore
 from rules_store.inbox import Delivery
 from rules_store.storage import Storage
 from rules_store.turns import Turn, turns_in_force
@@ -52,27 +53,27 @@ class CatchUp:
 
     async def _run_if_older_than(self, moment: float) -> None:
         mark = await self._store.mark()
-        if (mark and mark.checked_at >= moment) or _TURN in await turns_in_force(self._storage):
+        if mark.checked_at >= moment or _TURN in await turns_in_force(self._storage):
             return
         turn = Turn(self._storage, _TURN)
         if await turn.take():
             async with turn.kept():
-                await self._catch_up(turn)
+                await self._catch_up()
 
-    async def _catch_up(self, turn: Turn) -> None:
+    async def _catch_up(self) -> None:
         mark, now = await self._store.mark(), time.time()
-        newest = mark.newest_delivery_at if mark else 0.0
-        since = newest - _OVERLAP_SECONDS
+        since = mark.newest_delivery_at - _OVERLAP_SECONDS
         logged = await self._app.deliveries_since(since)
-        settled = await self._store.recovered_since(since)
-        if mark:
+        settled = await self._store.recovered_since(since, mark)
+        if mark.checked_at:
             settled |= {each.guid for each in logged if each.was_accepted}
         wanted = _to_recover(logged, settled)
         for each in wanted:
             await self._recover(each)
-        await turn.renew()  # fails if the store was emptied meanwhile, which calls for a new start
-        await self._store.set_mark(Mark(now, max([newest, *(each.at for each in logged)])))
-        log.info("caught up", recovered=len(wanted), store_was_empty=mark is None)
+            await self._store.note_recovered(each.guid, each.at, mark)
+        newest = max([mark.newest_delivery_at, *(each.at for each in logged)])
+        await self._store.advance(mark, replace(mark, checked_at=now, newest_delivery_at=newest))
+        log.info("caught up", recovered=len(wanted), store_was_empty=not mark.checked_at)
 
     async def _recover(self, logged: LoggedDelivery) -> None:
         try:
@@ -82,7 +83,6 @@ class CatchUp:
                 metrics.RECOVERED.inc()
         except ValidationError:
             log.warning("a logged delivery is malformed", delivery=logged.guid)
-        await self._store.note_recovered(logged.guid, logged.at)
 
 
 def _to_recover(logged: Iterable[LoggedDelivery], settled: set[str]) -> list[LoggedDelivery]:

@@ -46,15 +46,14 @@ class Chaos:
         folder = f"{self.deployment.environment['SUPERPATTERN_DATA_DIR']}/{number}"
         return self.deployment.start(WORKER, SUPERPATTERN_DATA_DIR=folder)
 
-    async def strike(self):
+    def draw(self):
         if not self._deck:
             faults = [self.kill_web, self.kill_children, self.kill_redis, self.freeze_redis]
             faults += [self.fill_redis, self.kill_worker, self.deploy]
-            self._deck = [*faults, *faults, self.empty_redis]
+            self._deck = [*faults * 3, self.empty_redis]
             self.chance.shuffle(self._deck)
-        fault = self._deck.pop()
-        self.struck[fault.__name__] += 1
-        await fault()
+        self.struck[self._deck[-1].__name__] += 1
+        return self._deck.pop()
 
     async def kill_web(self):
         await self.web.kill()
@@ -135,6 +134,12 @@ async def wait_for_room(inbox):
             await asyncio.sleep(0.3)
 
 
+async def act_until(traffic, events):
+    while traffic.sent < events:
+        await traffic.act()
+        await asyncio.sleep(0.02)
+
+
 async def soak(arguments, folder, redis):
     chance, github = random.Random(arguments.seed), StandIn(folder / "github")
     async with github.serving(), open_storage(redis.url, folder) as storage:
@@ -146,31 +151,33 @@ async def soak(arguments, folder, redis):
             github.around_every_request.append(chaos.fail_some_requests)
             await chaos.start()
             print("events seconds worker MB files cache MB Redis MB connections")
-            fault = asyncio.create_task(asyncio.sleep(0))
+            problems = set()
+
+            async def check():
+                await traffic.send_the_late()
+                await deployment.settle()
+                problems.update(traffic.problems())
+
             for step in range(1, arguments.events // EVENTS_PER_PROCESS_FAULT + 1):
-                while traffic.sent < step * EVENTS_PER_PROCESS_FAULT:
-                    await traffic.act()
-                    await asyncio.sleep(0.02)
-                await fault
+                if (fault := chaos.draw()) == chaos.empty_redis:
+                    await check()  # the replay would cover up what was lost so far
+                await act_until(traffic, (step - 0.5) * EVENTS_PER_PROCESS_FAULT)
+                await asyncio.gather(fault(), act_until(traffic, step * EVENTS_PER_PROCESS_FAULT))
                 await wait_for_room(Inbox(storage))
                 if step % 5 == 0:
                     print_sample(traffic.sent, started, chaos, folder)
-                fault = asyncio.create_task(chaos.strike())
-            await fault
-            await traffic.send_the_late()
-            await deployment.settle()
+            await check()
             print_sample(traffic.sent, started, chaos, folder)
-    return report(traffic, chaos)
+    return report(traffic, chaos, sorted(problems))
 
 
-def report(traffic, chaos):
+def report(traffic, chaos, problems):
     log = chaos.deployment.github.webhooks.log
     print("faults:", dict(sorted(chaos.struck.items())))
     print("actions:", dict(sorted(traffic.actions.items())))
     print("answers to deliveries:", dict(Counter(each.summary["status_code"] for each in log)))
     ends = ("reviewed", "job failed", "job abandoned", "job dropped")
     print("jobs:", {event: len(chaos.deployment.entries(event)) for event in ends})
-    problems = list(traffic.problems())
     for kind, text in problems:
         print(kind, text)
     counts = Counter(kind for kind, _ in problems)

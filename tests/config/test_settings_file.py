@@ -8,6 +8,8 @@ from typing import get_args
 import jsonschema
 import pytest
 import yaml
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from bot.cli.main import main
 from bot.config.model import LanguageName, RepositorySettings, json_schema
@@ -122,3 +124,50 @@ class TestOnTheCommandLine:
         script = "import sys, bot.cli.main as m; m.main(['check']); print(*sys.modules)"
         loaded = subprocess.check_output([sys.executable, "-c", script], cwd=clone, text=True)
         assert not {"pydantic", "bot.config.parsing"} & set(loaded.split())
+
+
+yaml_pieces = st.sampled_from(
+    [
+        *(b"include", b"max_places", b"fail_check", b"disable", b"languages", b": ", b"\n", b"- "),
+        *(
+            b"[",
+            b"]",
+            b"{",
+            b"}",
+            b"&a ",
+            b"*a",
+            b"!!int ",
+            b"? ",
+            b"<<",
+            b"---",
+            b"'",
+            b'"',
+            b"\\",
+        ),
+        *(
+            b"|",
+            b"%",
+            b"1",
+            b"~",
+            b"\t",
+            b"\xff",
+            b"\0",
+            b"**",
+            b"!",
+            b"\\U",
+            b"\\ud800",
+            b"FFFFFFFF",
+        ),
+    ]
+)
+
+
+@settings(deadline=None, derandomize=True, max_examples=300)
+@given(st.lists(yaml_pieces).map(b"".join))
+@example(b'include: ["\\UFFFFFFFF"]')
+@example(b'"\\ud800": 1')
+def test_any_file_gives_settings_or_one_line_that_can_be_posted(content):
+    try:
+        parse_settings({".github/superpattern.yml": content})
+    except UserError as error:
+        assert re.fullmatch(rb"\.github/superpattern\.yml:\d+: .+", str(error).encode())

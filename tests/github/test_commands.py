@@ -78,10 +78,28 @@ def test_a_comments_fixes_become_one_after_what_comes_between():
     assert commands("/superpattern fix\n/superpattern fix f1") == [Command("fix")]
 
 
-pieces = st.sampled_from(["/superpattern", "@our-app", "fix", " ", "\n", "\r", ">", "`", "&#10;"])
+pieces = st.sampled_from(
+    [
+        *("/superpattern", "@our-app", "fix", " ", "\n", "\r", ">", "`", "&#10;", "&#32;", "\\"),
+        *(
+            "```",
+            "- ",
+            "#",
+            "[",
+            "](x)",
+            "<b>",
+            "<blockquote>",
+            "\t",
+            "\0",
+            "\x0c",
+            "\x85",
+            "\u2028",
+        ),
+    ]
+)
 
 
-@settings(deadline=None)
+@settings(deadline=None, derandomize=True, max_examples=300)
 @given(st.lists(pieces | st.text(max_size=3)).map("".join))
 def test_any_comment_gives_only_known_commands(body):
     assert all(isinstance(each, Mistyped) or each.name in NAMES for each in commands(body))

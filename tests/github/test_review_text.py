@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.engine.results import FixedFile, Place
+from bot.engine.results import FixedFile, Place, Unit
 from bot.github.markers import MOST_MARKER_BYTES
 from bot.github.review_text import MOST_BODY_BYTES, review_body, suggestion_body
 from tests.github.values import CHANGE, finding, review_of
@@ -143,3 +143,10 @@ def test_the_text_loads_none_of_the_service_libraries():
     script = "import sys, bot.github.review_text; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"aiohttp", "pydantic", "redis", "structlog", "gidgethub"} & set(loaded)
+
+
+def test_only_a_risky_function_gets_its_size_and_complexity():
+    plain, risky = (finding(n, unit=Unit("run", 1, 90, 64, mccabe=n)) for n in (10, 11))
+    *_, first, second = review_body(review_of(plain, risky), None).split("\n")
+    assert first == "- [ ] `app.py:10` in `Model.run`"
+    assert second == "- [ ] `app.py:11` in `Model.run`, complex: 64 lines, McCabe 11"

@@ -127,7 +127,7 @@ class Deployment:
                     events, since = len(self.github.webhooks.log), time.time()
                 mark = await CatchUpStore(storage).mark()
                 is_idle = not await Inbox(storage).all_waiting()
-                is_caught_up = mark and mark.checked_at > since
+                is_caught_up = mark.checked_at > since
                 if is_idle and is_caught_up and events == len(self.github.webhooks.log):
                     return
                 await asyncio.sleep(0.1)

@@ -4,11 +4,11 @@ import os
 
 import pygit2
 import pytest
+from markdown_it import MarkdownIt
 from pygit2.enums import FileMode
 
 from bot.github.api import ForeignHost
 from bot.service.assembly import open_app
-from tests.github.test_review_text import rendered
 from tests.service.scenario import MAINTAINER, Scene, module
 
 OLD, NEW = module("old_name"), module("new_name")
@@ -23,7 +23,7 @@ async def test_links_submodules_and_odd_names_are_reviewed_and_fixed_safely(scen
     hosted.push(pull, hosted.commit_tree(hosted.tree_with([submodule], linked), [linked]))
     await scene.announce("opened")
     assert "6 places left" in scene.summary
-    assert "<img" not in rendered(scene.summary)
+    assert "<img" not in MarkdownIt().render(scene.summary)
 
     expected = dict.fromkeys([*names, "reports.py"], NEW) | {"jobs.py": module(*["new_name"] * 4)}
     expected_tree = hosted.git[hosted.commit(expected, pull.head)].tree_id

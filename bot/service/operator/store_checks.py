@@ -70,7 +70,7 @@ def _eviction(facts: Mapping[str, Any]) -> Verdict:
 
 async def _workers(storage: Storage) -> Verdict:
     mark = await CatchUpStore(storage).mark()
-    if mark is None or time.time() - mark.checked_at > 3 * INTERVAL_SECONDS:
+    if time.time() - mark.checked_at > 3 * INTERVAL_SECONDS:
         return Verdict(
             "error",
             "workers",
