@@ -110,13 +110,12 @@ class Evidence:
     def _of_form(self, place: Context) -> Signs:
         traits = self._traits
         is_set_otherwise = _setting(place) not in self._settings
+        doubt = 1 - traits.background.repeated_share if traits.replaces_named_thing else 1
         filled = keys_in_holes(place.match) if traits.has_no_words else {}
         return {
-            Sign.OTHER_SETTING: is_set_otherwise and not traits.keeps_name,
+            Sign.OTHER_SETTING: is_set_otherwise and not traits.keeps_name and doubt,
             Sign.OTHER_OPERAND: bool(filled)
             and any(filled[name] != keys for name, keys in traits.constant_holes.items()),
-            Sign.EVERYDAY_FORM: bool(filled)
-            and all(filled != keys_in_holes(each.match) for each in traits.examples),
         }
 
     @cached_property
@@ -152,6 +151,7 @@ class Evidence:
             Sign.NEW_MEMBER_MISSING: bool(variables.missing_members(traits.pattern, place.match)),
             Sign.OTHER_CLASS: bool(place.receiver_classes and their_classes) and not is_same_class,
             Sign.OTHER_RECEIVER: receiver is not None
+            and not traits.replaces_named_thing
             and not is_same_class
             and receiver.last_name not in receivers,
             Sign.OTHER_MEMBER: (not traits.gone or (len(members) == 1 and not traits.has_rare_name))
@@ -202,7 +202,8 @@ class Evidence:
         if function not in self._is_near_copy:
             others = (each.first.enclosing_function for each in self._traits.examples[:10])
             is_edited = any(node.enclosing_function is function for node in self._traits.results)
-            self._is_near_copy[function] = not is_edited and any(
+            # Tests are copied so as to differ.
+            self._is_near_copy[function] = not (is_edited or self._sides == {True}) and any(
                 twins.likeness(function, other) >= twins.NEAR_COPY for other in others if other
             )
         return self._is_near_copy[function]

@@ -28,7 +28,6 @@ def signs_of_intent(traits: Traits, places: Sequence[Context]) -> Signs:
         Sign.BY_THE_WAY: is_by_the_way and made < 3,
         Sign.OTHER_WORK: 0 if pattern.known else 1 - traits.background.repeated_share,
         Sign.WHOLE_EDIT: sum(not each for each in pattern.companions) / len(pattern.edits),
-        Sign.SEEN_AND_LEFT: is_choice and any(pull.edits_line_of(p.first) for p in places),
         Sign.STILL_SUPPORTED: is_choice
         and is_named
         and not pattern.holds_anywhere

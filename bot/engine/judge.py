@@ -6,75 +6,74 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 
-ENOUGH = 28  # points
+ENOUGH = 26  # points
 
 
 class Sign(Enum):
     """One kind of evidence: its points at full strength, and how a review words it."""
 
     # The change itself
-    NAMED_THING = 22, "it uses the same imported name"
-    MEMBER_OR_BUILTIN = 3, "it uses the same member or builtin"
-    SAME_CALLEE = 2, "it calls the same thing"
-    LIBRARY_CALLEE = 8, "it calls the same function of the same library"
+    NAMED_THING = 15, "it uses the same imported name"
+    MEMBER_OR_BUILTIN = 2, "it uses the same member or builtin"
+    SAME_CALLEE = 1, "it calls the same thing"
+    LIBRARY_CALLEE = 11, "it calls the same function of the same library"
     NEEDS_NO_CONTEXT = 10, "the change was made in all kinds of code"
     IDIOM = 5, "the whole old form is here"
     RARE_NAME = 6, "it uses the same uncommon name"
-    DEFINITION_GONE = 7, "this pull request took away a definition of that name"
-    SIGNATURE_CHANGED = 4, "this pull request changed that signature"
-    INSERTION = -6, "an inserted statement seldom belongs everywhere"
-    DELETION = -6, "deleted code is often still right elsewhere"
-    ONLY_A_LITERAL = -4, "only a literal changed"
-    ONLY_A_VARIABLE = -1, "only a variable changed"
-    NO_AGREED_FIX = -15, "each example wrote something else"
-    KNOWN = 8, "it has the old form of a known change"
+    MISSPELLING = 20, "it has the same misspelling"
+    DEFINITION_GONE = 9, "this pull request took away a definition of that name"
+    SIGNATURE_CHANGED = 3, "this pull request changed that signature"
+    INSERTION = -3, "an inserted statement seldom belongs everywhere"
+    DELETION = -7, "deleted code is often still right elsewhere"
+    ONLY_A_LITERAL = -9, "only a literal changed"
+    ONLY_A_VARIABLE = -6, "only a variable changed"
+    NO_AGREED_FIX = -18, "each example wrote something else"
+    KNOWN = 9, "it has the old form of a known change"
     # Whether the author meant every place
-    WHOLE_EDIT = 6, "the examples changed nothing else"
-    OTHER_WORK = -4, "most of this pull request is other work"
-    BY_THE_WAY = -7, "the change was made only twice, amid other work"
-    CHOSEN_IN_FUNCTION = -16, "the edited functions keep much of the old form, so it was a choice"
-    SEEN_AND_LEFT = -3, "this pull request edits a line with the old form, and leaves that"
-    STILL_SUPPORTED = -12, "the repository still has the old name, and has not deprecated it"
-    STILL_WRITTEN = -5, "this pull request's new code uses the old name"
-    STILL_COMMON = -5, "the old name is still the common one"
+    WHOLE_EDIT = 9, "the examples changed nothing else"
+    OTHER_WORK = -6, "most of this pull request is other work"
+    BY_THE_WAY = -12, "the change was made only twice, amid other work"
+    CHOSEN_IN_FUNCTION = -17, "the edited functions keep much of the old form, so it was a choice"
+    STILL_SUPPORTED = -9, "the repository still has the old name, and has not deprecated it"
+    STILL_WRITTEN = -2, "this pull request's new code uses the old name"
+    STILL_COMMON = -7, "the old name is still the common one"
     BOTH_WERE_USED = -5, "the edited files already used both names"
-    ANOTHER_TYPE = -10, "the examples gave their declarations another type"
+    ANOTHER_TYPE = -16, "the examples gave their declarations another type"
     # How widely it was made
-    THREE_EXAMPLES = 9, "the change was made again and again"
-    SEVERAL_FILES = 4, "the change was made in several files"
+    THREE_EXAMPLES = 3, "the change was made again and again"
+    SEVERAL_FILES = 2, "the change was made in several files"
     REVERSED = -15, "this pull request also makes the opposite change"
-    OPTIONAL_ARGUMENT = -9, "the new parameter is optional, and its default may suit this call"
+    OPTIONAL_ARGUMENT = -4, "the new parameter is optional, and its default may suit this call"
     ONE_STATEMENT = -7, "the examples are all in one statement"
-    FILES_FINISHED = 8, "the edited files have little of the old form left"
-    MOSTLY_LEFT = -3, "far more places were left than were changed"  # for each doubling
-    OLD_FORM_WRITTEN = -8, "this pull request also writes the old form"
+    FILES_FINISHED = 9, "the edited files have little of the old form left"
+    MOSTLY_LEFT = -4, "far more places were left than were changed"  # for each doubling
+    OLD_FORM_WRITTEN = -9, "this pull request also writes the old form"
     # Where the place is
-    EDITED_LINE = -5, "this pull request edits the line, and leaves this"
-    COMMENTED = -4, "a comment on the line may say why it is so"
-    EDITED_FUNCTION = 6, "it is in a function that this pull request edits"
-    OTHER_FUNCTION = -12, "the examples are all in one other function"
-    OTHER_FILE = -3, "the examples are all in one other file"
-    OWN_SPELLING = -10, "the examples only respelt a name, which is each file's own affair"
-    ONLY_TESTS_CHANGED = -9, "the change was made only in tests"
-    TESTS_OLD_FORM = -14, "it tests the old form, which is still there"
-    OTHER_PACKAGE = -10, "it is in another package, with its own dependencies"
-    OTHER_LIBRARY = -17, "the edited files changed libraries, and this one did not"
-    OTHER_HEADING = -9, "the examples' class or function changed too, and this one did not"
+    EDITED_LINE = -8, "this pull request edits the line, and leaves this"
+    COMMENTED = -5, "a comment on the line may say why it is so"
+    EDITED_FUNCTION = 3, "it is in a function that this pull request edits"
+    OTHER_FUNCTION = -10, "the examples are all in one other function"
+    OTHER_FILE = -4, "the examples are all in one other file"
+    OWN_SPELLING = -6, "the examples only respelt a name, which is each file's own affair"
+    ONLY_TESTS_CHANGED = -11, "the change was made only in tests"
+    TESTS_OLD_FORM = -19, "it tests the old form, which is still there"
+    OTHER_PACKAGE = -14, "it is in another package, with its own dependencies"
+    OTHER_LIBRARY = -21, "the edited files changed libraries, and this one did not"
+    OTHER_HEADING = -14, "the examples' class or function changed too, and this one did not"
     # What is around it
-    LIKE_AN_EXAMPLE = 12, "its statement is like an edited one"
-    SHARED_CONTEXT = 6, "it has the context that the examples share"
-    LIKE_SURROUNDINGS = 8, "the code around it is like that around an edit"
-    SAME_STATEMENT = 2, "its statement is the same as an edited one was"
-    NEAR_COPY = 8, "its function is a near copy of an edited one"
-    PREPARED = 8, "this pull request declared the new name for this very code"
+    LIKE_AN_EXAMPLE = 9, "its statement is like an edited one"
+    SHARED_CONTEXT = 7, "it has the context that the examples share"
+    LIKE_SURROUNDINGS = 12, "the code around it is like that around an edit"
+    SAME_STATEMENT = 4, "its statement is the same as an edited one was"
+    NEAR_COPY = 18, "its function is a near copy of an edited one"
+    PREPARED = 2, "this pull request declared the new name for this very code"
     UNDEFINED = 16, "its class does not have the old member"
-    NEW_MEMBER_MISSING = -24, "its class does not have the new member"
-    OTHER_CLASS = -9, "it belongs to another class"
-    OTHER_RECEIVER = -4, "it is a member of something else"
-    OTHER_MEMBER = -12, "the examples changed it only before other members"
-    OTHER_SETTING = -6, "it stands in another kind of expression than the examples did"
-    OTHER_OPERAND = -10, "every example was about one thing, and this is about another"
-    EVERYDAY_FORM = -4, "the old form is everyday code"
+    NEW_MEMBER_MISSING = -33, "its class does not have the new member"
+    OTHER_CLASS = -10, "it belongs to another class"
+    OTHER_RECEIVER = -7, "it is a member of something else"
+    OTHER_MEMBER = -14, "the examples changed it only before other members"
+    OTHER_SETTING = -7, "it stands in another kind of expression than the examples did"
+    OTHER_OPERAND = -11, "every example was about one thing, and this is about another"
 
     def __init__(self, points: int, wording: str) -> None:
         self.points = points
@@ -87,6 +86,7 @@ _TELLING = (
     Sign.UNDEFINED,
     Sign.DEFINITION_GONE,
     Sign.KNOWN,
+    Sign.MISSPELLING,
     Sign.NAMED_THING,
     Sign.PREPARED,
     Sign.SAME_STATEMENT,

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import math
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -129,11 +132,10 @@ class Traits:
     @cached_property
     def replaces_named_thing(self) -> bool:
         """Such a change needs no context: the binding says that it is the same thing."""
-        pattern, new = self.pattern, leaves_in(self.pattern.after or ())
+        new = leaves_in(self.pattern.after or ())
         if not self._is_replacement or not any(isinstance(leaf, Reference) for leaf in self.gone):
             return False
-        is_unwrapped = not new and pattern.before[0].node.is_statement
-        return not is_unwrapped and all(leaf.node.text not in _SELVES for leaf in new)
+        return bool(new) and all(leaf.node.text not in _SELVES for leaf in new)
 
     @cached_property
     def has_rare_name(self) -> bool:
@@ -172,6 +174,7 @@ class Traits:
             and pattern.after != ()
             and len(list(walk_terms(pattern.before))) >= _TERMS_OF_AN_IDIOM,
             Sign.RARE_NAME: self.has_rare_name,
+            Sign.MISSPELLING: _mends_spelling(*edits[0].gist),
             Sign.DEFINITION_GONE: self.takes_definition_away,
             Sign.INSERTION: pattern.is_beside,
             Sign.DELETION: pattern.after == () and not self.changes_arguments,
@@ -254,6 +257,18 @@ class Traits:
 
 def keys_in_holes(match: Match) -> dict[str, list[int]]:
     return {name: [node.key for node in run] for name, run in match.holes.items()}
+
+
+def _mends_spelling(gone: Sequence[str], come: Sequence[str]) -> bool:
+    """Whether a long word gains, loses or swaps a letter in its middle."""
+    if len(gone) != 1 or len(come) != 1:
+        return False
+    old, new = (re.sub(r"[^a-z0-9]", "", word.lower()) for word in (gone[0], come[0]))
+    if not (gone[0].isidentifier() and (old + new).isalpha()) or min(len(old), len(new)) < 8:
+        return False
+    differing = (Counter(old) - Counter(new)) + (Counter(new) - Counter(old))
+    is_inner = old[0] == new[0] and old[-1] == new[-1] and old != new
+    return is_inner and differing.total() <= 1 and SequenceMatcher(None, old, new).ratio() > 0.85
 
 
 def _meaning(leaf: Reference | Tree) -> object:

@@ -42,7 +42,7 @@ def test_with_no_flags_it_reviews_the_working_tree_from_any_folder(request_, che
     status, out, _ = check()
     assert status == 1
     assert " left.py:4" in out
-    assert "made 3 times" in out
+    assert "Made 3 times" in out
 
 
 def test_nothing_missed_is_status_0(request_, check):
@@ -93,13 +93,13 @@ def test_explain_says_why_a_candidate_was_dropped(request_, check):
 
 
 def test_pattern_files_come_from_the_base(request_, check):
-    written = "- id: count\n  language: python\n  before: tally($A)\n  after: count($A)\n"
+    written = "- id: count\n  language: python\n  imports: from kit import tally\n  before: tally($A)\n  after: len($A)\n"
     base = commit(
         request_.repository, {".github/superpatterns/a.yml": written}, parent=request_.base
     )
-    commit(request_.repository, {"new.py": "tally(a)\n"}, "later", base)
+    commit(request_.repository, {"new.py": "from kit import tally\ntally(a)\n"}, "later", base)
     status, out, _ = check("--head", "later", "--format", "diff")
-    assert (status, "+count(a)" in out) == (1, True)
+    assert (status, "+len(a)" in out) == (1, True)
 
 
 def test_mistakes_get_one_line_and_status_2(request_, check, tmp_path):
