@@ -40,6 +40,14 @@ class HistoryStore:
         await self._storage.put(self._commits, batch, _written(sorted(commits)))
         return learnt
 
+    async def keep_merge(
+        self, commits: Collection[str], records: Sequence[PatternRecord]
+    ) -> Learnt:
+        """For a pull request mined as a whole, whose commits may have been counted one by one."""
+        if len(commits) > 1 and not (await self.mined_commits()).isdisjoint(commits):
+            return Learnt()
+        return await self.keep(commits, records)
+
     async def _recalled(self) -> Memory:
         if self._memory is None:
             texts = await self._storage.items(self._sightings)

@@ -23,8 +23,7 @@ class PatternStore:
         self._collection = f"patterns:{repository_key}"
 
     async def save(self, record: PatternRecord) -> None:
-        text = json.dumps({"words": record.words, **record.to_data()})
-        await self._storage.put(self._collection, record.id, text)
+        await self._storage.put(self._collection, record.id, _text(record))
 
     async def learn(self, records: Iterable[PatternRecord]) -> Learnt:
         """Merges each into the record of the same change, whose id stays.
@@ -38,10 +37,18 @@ class PatternStore:
     async def merge(self, learnt: Learnt) -> None:
         """Keeps what another job has added to these records since they were read."""
         for record in (*learnt.new.values(), *learnt.extended.values()):
-            stored = await self.get(record.id)
-            if stored and canonical_id(stored) != canonical_id(record):
-                record, stored = replace(record, id=canonical_id(record)), None
-            await self.save(merged(stored, record) if stored else record)
+            while not await self._merge_unless_raced(record):
+                pass
+
+    async def _merge_unless_raced(self, record: PatternRecord) -> bool:
+        text = await self._storage.get(self._collection, record.id)
+        if text is None:
+            return await self._storage.add(self._collection, record.id, _text(record))
+        stored, change = _record(text), canonical_id(record)
+        if canonical_id(stored) != change and record.id != change:  # another has taken its id
+            return await self._merge_unless_raced(replace(record, id=change))
+        together = _text(merged(stored, record))
+        return await self._storage.swap(self._collection, record.id, text, together)
 
     async def get(self, pattern_id: str) -> PatternRecord | None:
         text = await self._storage.get(self._collection, pattern_id)
@@ -63,6 +70,10 @@ class PatternStore:
             for pattern_id in sorted(texts)
             if could_occur is None or could_occur(_words_in(texts[pattern_id]))
         ]
+
+
+def _text(record: PatternRecord) -> str:
+    return json.dumps({"words": record.words, **record.to_data()})
 
 
 def _record(text: str) -> PatternRecord:

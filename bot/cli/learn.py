@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -30,6 +31,7 @@ from rules_store.history import HistoryStore
 from rules_store.storage import Storage
 
 _EXIT_INTERRUPTED = 128 + signal.SIGINT
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # syntax trees are cyclic, and live for a whole commit
 _RESUME = "Run it again to go on from there."
 
 
@@ -85,8 +87,7 @@ async def _mine(
     pool = ProcessPoolExecutor(
         min(os.cpu_count() or 1, len(batches)) or 1,
         get_context("spawn"),
-        initializer=signal.signal,
-        initargs=(signal.SIGINT, signal.SIG_IGN),
+        initializer=_prepare_worker,
     )
     try:
         with progress:
@@ -100,3 +101,8 @@ async def _mine(
     finally:
         pool.shutdown(cancel_futures=True)
     return done
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops it, after the batch at hand
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -13,7 +13,7 @@ from bot.engine.compiling import words_in_terms
 from bot.engine.definitions import Fate, Upheaval, upheavals
 from bot.engine.deprecation import is_deprecated
 from bot.engine.edits import Edit
-from bot.engine.grouping import repeated_patterns, single_patterns
+from bot.engine.grouping import is_learnable, repeated_patterns, single_patterns
 from bot.engine.matching import Matcher
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.project import Project
@@ -43,8 +43,10 @@ def mine(commit: PullRequest, landing: Landing, made_in: Instance) -> Iterator[P
     `landing` and `made_in` say which commit this is; the counts and places are filled in here.
     """
     endings = _Endings(commit)
-    repeated = repeated_patterns(_having_a_peer(commit.edits))
-    for pattern in (*repeated, *_lone_patterns(commit.edits, repeated)):
+    everything = (edit for diff in commit.diffs.values() for edit in diff.edits)
+    edits = [edit for edit in everything if edit.size <= _LARGEST_EDIT and is_learnable(edit)]
+    repeated = repeated_patterns(_having_a_peer(edits))
+    for pattern in (*repeated, *_lone_patterns(edits, repeated)):
         places = sorted(map(_place, pattern.edits), key=lambda p: (p.path, p.start_line))
         record = record_of(pattern, places) if _speaks_for_itself(pattern) else None
         if record is None and _is_no_coincidence(pattern):
@@ -65,14 +67,18 @@ def mine(commit: PullRequest, landing: Landing, made_in: Instance) -> Iterator[P
 
 def _having_a_peer(edits: Sequence[Edit]) -> list[Edit]:
     """Grouping resolves every name, so the edits that are plainly unique are kept out of it."""
-    outlines = {edit: _outline(edit) for edit in edits if edit.size <= _LARGEST_EDIT}
+    outlines = {edit: _outline(edit) for edit in edits}
     counts = Counter(outlines.values())
     return [edit for edit, outline in outlines.items() if counts[outline] > 1]
 
 
 def _outline(edit: Edit) -> Hashable:
-    inserted = edit.new if not edit.old and edit.parent.role is Role.BLOCK else ()
-    return len(edit.old), len(edit.new), *((n.kind, n.code.count(b"=")) for n in inserted)
+    def kinds(side: Sequence[Node]) -> tuple[str, ...]:
+        return tuple(n.kind if n.is_statement and n.key not in edit.carried else "" for n in side)
+
+    if edit.old or edit.parent.role is not Role.BLOCK:
+        return kinds(edit.old), kinds(edit.new)
+    return tuple((node.kind, node.code.count(b"="), node.code.count(b"(")) for node in edit.new)
 
 
 def _place(edit: Edit) -> Place:

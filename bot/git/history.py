@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
@@ -11,7 +12,7 @@ from pathlib import Path
 import pygit2
 from pygit2.enums import SortMode
 
-from bot.git.repository import commit_named
+from bot.git.repository import commit_named, find_commit
 
 _PARENTS_LAST = SortMode.TOPOLOGICAL | SortMode.TIME
 _PULL_NUMBER = re.compile(rb"\(#(\d{1,9})\)\s*$|^Merge pull request #(\d{1,9}) ")
@@ -23,12 +24,14 @@ class Ancestry:
 
     def __init__(self, repository: pygit2.Repository, tip: pygit2.Commit) -> None:
         self._repository = repository
-        self._pending = [tip]
+        self._pending = deque([tip])
         self._seen = {str(tip.id)}
 
     def includes(self, commit: str) -> bool:
-        while commit not in self._seen and self._pending and commit in self._repository:
-            for parent in self._pending.pop(0).parents:
+        if commit not in self._seen and find_commit(self._repository, commit) is None:
+            return False
+        while commit not in self._seen and self._pending:
+            for parent in self._pending.popleft().parents:
                 if (id := str(parent.id)) not in self._seen:
                     self._seen.add(id)
                     self._pending.append(parent)

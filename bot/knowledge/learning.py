@@ -23,7 +23,7 @@ COMMITS_IN_A_BATCH = 40  # the most that an interruption loses; about a second's
 
 @dataclass
 class Mined:
-    """`commits` and `records` are what `HistoryStore.keep` takes."""
+    """`commits` and `records` are what `HistoryStore.keep` and `keep_merge` take."""
 
     commits: list[str] = field(default_factory=list)
     records: list[PatternRecord] = field(default_factory=list)
@@ -60,8 +60,8 @@ def mine_commits(repo: Path, steps: Sequence[Step], project: str, options: Optio
             author, time = author_of(commit)
             made_in = Instance(project, step.commit, time, author)
             mined.records += records_in(comparison, step, made_in, options)
-        except (KeyError, pygit2.GitError) as error:  # what pygit2 raises for a missing object
-            mined.unread[step.commit] = f"cannot read {error}"
+        except Exception as error:  # a missing object, say: one commit must not block the rest
+            mined.unread[step.commit] = f"{type(error).__name__}: {error}"
         else:
             mined.commits.append(step.commit)
     return mined

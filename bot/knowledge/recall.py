@@ -9,6 +9,7 @@ from dataclasses import replace
 from bot.engine import limits
 from bot.engine.syntax import words_in
 from bot.git.repository import Comparison
+from bot.languages import all_languages
 from rules_store.record import Landing, PatternRecord
 
 # A change that needs context is a piece of work in progress, and no rule for ever.
@@ -60,6 +61,7 @@ def _times(count: int) -> str:
 
 def words_changed_in(comparison: Comparison) -> set[str]:
     """A record that needs another word is neither made nor undone by this comparison."""
+    suffixes = tuple(suffix for language in all_languages() for suffix in language.suffixes)
     contents = (
         snapshot.read(path)
         for change in comparison.changes
@@ -67,7 +69,7 @@ def words_changed_in(comparison: Comparison) -> set[str]:
             (comparison.base, change.old_path),
             (comparison.head, change.new_path),
         )
-        if path
+        if path and path.endswith(suffixes)
     )
     small = (text for text in contents if text and len(text) <= limits.FILE_BYTES)
     return {word.decode() for word in {word for text in small for word in words_in(text)}}
