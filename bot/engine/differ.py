@@ -337,4 +337,5 @@ def _is_shuffle(groups: Sequence[Sequence[Edit]]) -> bool:
 
     taken = [{key for e in edits for key in material(e, e.old)} for edits in groups]
     given = [{key for e in edits for key in material(e, e.new)} for edits in groups]
-    return any(a & b for i, a in enumerate(taken) for j, b in enumerate(given) if i != j)
+    went = set().union(*(a - b for a, b in zip(taken, given, strict=True)))
+    return any(went & (b - a) for a, b in zip(taken, given, strict=True))

@@ -90,7 +90,8 @@ def _has_its_companions(suspect: Suspect, suspects: Sequence[Suspect]) -> bool:
     pattern, statement = suspect.pattern, suspect.nodes[0].statement
     if pattern is None or pattern.holds_anywhere:
         return True
-    if not all(pattern.companions):
+    is_renaming = pattern.edits and list(map(len, pattern.edits[0].gist)) == [1, 1]
+    if not all(pattern.companions) or (is_renaming and suspect.strength >= BROKEN):
         return True
     if _needs_none_of(pattern.companions, pattern, statement):
         return True

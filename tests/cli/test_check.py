@@ -93,7 +93,13 @@ def test_explain_says_why_a_candidate_was_dropped(request_, check):
 
 
 def test_pattern_files_come_from_the_base(request_, check):
-    written = "- id: count\n  language: python\n  imports: from kit import tally\n  before: tally($A)\n  after: len($A)\n"
+    written = """
+        - id: count
+          language: python
+          imports: from kit import tally
+          before: tally($A)
+          after: len($A)
+    """
     base = commit(
         request_.repository, {".github/superpatterns/a.yml": written}, parent=request_.base
     )

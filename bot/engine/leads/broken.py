@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from bot.engine import names, roles, vetoes
 from bot.engine.context import Context
@@ -21,7 +22,7 @@ from bot.engine.search import matches_around
 from bot.engine.stale import StaleUse, stale_uses
 from bot.engine.suspects import BROKEN, Docket, Suspect
 from bot.engine.syntax import IDENTIFIERS, Node, Role
-from bot.engine.terms import Tree
+from bot.engine.terms import Tree, holes_in
 from bot.engine.traits import Traits
 
 _LISTS = (Role.ARGUMENTS, Role.PARAMETERS)
@@ -65,7 +66,7 @@ class _Models:
             repeated = [p for p in self._patterns if not chosen.isdisjoint(p.edits)]
             chosen.difference_update(*(pattern.edits for pattern in repeated))
             lone = [edit for edit in edits if edit in chosen][:_MOST_MODELS]
-            lone += filter(None, (_edit_of_root(edit, name) for edit in edits[:5]))
+            lone += islice(filter(None, (_edit_of_root(edit, name) for edit in edits)), 2)
             patterns = [*repeated, *(p for edit in lone for p in single_patterns(edit))]
             self._by_name[name] = [Traits(pattern, self._pull) for pattern in patterns]
         return self._by_name[name]
@@ -140,6 +141,7 @@ def _mends_list(place: Context, listed: Node) -> bool:
 
 
 def _mends_name(pattern: Pattern, match: Match, name: Node) -> bool:
-    is_carried = any(node.contains(name) for nodes in match.holes.values() for node in nodes)
-    is_taken_away = name.text in pattern.edits[0].gist[0] or pattern.is_respelling
+    carried = (node for hole in holes_in(pattern.after or ()) for node in match.holes[hole.name])
+    is_carried = any(node.contains(name) for node in carried)
+    is_taken_away = pattern.is_respelling or any(name.text in e.gist[0] for e in pattern.edits)
     return is_taken_away and not is_carried and any(node.contains(name) for node in match.nodes)
