@@ -18,7 +18,13 @@ from bot.engine.matching import Matcher
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.project import Project
 from bot.engine.pull_request import PullRequest
-from bot.engine.records import call_around, callee_taking, record_in_context, record_of
+from bot.engine.records import (
+    call_around,
+    callee_of_all,
+    callee_taking,
+    record_in_context,
+    record_of,
+)
 from bot.engine.report import place_of
 from bot.engine.results import Place
 from bot.engine.search import matches_in
@@ -96,12 +102,12 @@ def _lone_patterns(edits: Sequence[Edit], repeated: Sequence[Pattern]) -> Iterat
 
 
 def _is_no_coincidence(pattern: Pattern) -> bool:
-    """Edits that share no name, such as two deleted assignments, are often unrelated."""
-    leaves = leaves_in((*pattern.before, *(pattern.after or ())))
-    if any(isinstance(leaf, Reference) or leaf.node.role in _WORDY for leaf in leaves):
+    """Edits of code that shares no name, such as two assignments, are often unrelated."""
+    leaves = leaves_in(pattern.before)
+    is_named = any(isinstance(leaf, Reference) or leaf.node.role in _WORDY for leaf in leaves)
+    if is_named or callee_of_all(pattern):
         return len(pattern.edits) > 1
-    is_tied = len({callee_taking(edit.site) for edit in pattern.edits} - {""}) == 1
-    return len(pattern.edits) >= _PLACES_OF_AN_IDIOM and (bool(pattern.after) or is_tied)
+    return len(pattern.edits) >= _PLACES_OF_AN_IDIOM and bool(pattern.after)
 
 
 def _speaks_for_itself(pattern: Pattern) -> bool:

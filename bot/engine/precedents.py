@@ -39,9 +39,8 @@ def read_in_context(record: PatternRecord, edits: Sequence[Edit], base: Project)
 def _is_within_reach(edit: Edit, record: PatternRecord) -> bool:
     """Everyday code that changed in one file says nothing about the next file."""
     files = {each.file for each in record.instances}
-    is_telling = any(
-        map(names.is_distinctive, map(bytes.decode, _words(f"{record.before} {record.after}")))
-    )
+    words = (*record.words, *map(bytes.decode, _words(record.after)))
+    is_telling = any(map(names.is_distinctive, words))
     return is_telling or len(files) > 1 or edit.result.source.path in files
 
 

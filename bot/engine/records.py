@@ -59,8 +59,7 @@ def record_in_context(pattern: Pattern, places: Sequence[Place]) -> PatternRecor
     if pattern.after is None or _has_text_like_a_hole(pattern):
         return None
     callees = {callee_taking(each.nodes[0]) for each in pattern.examples}
-    is_tied = len(callees) == 1 and all(map(str.isidentifier, callees))
-    words = [*words_in_terms(pattern.before), *(callees if is_tied else ())]
+    words = [*words_in_terms(pattern.before), *filter(str.isidentifier, [callee_of_all(pattern)])]
     project = pattern.before[0].node.source.project
     return replace(
         _record(pattern, places, *_templates(pattern), words),
@@ -69,6 +68,12 @@ def record_in_context(pattern: Pattern, places: Sequence[Place]) -> PatternRecor
         positions=tuple(sorted({Context(pattern, e, project).position for e in pattern.examples})),
         callees=tuple(sorted(filter(None, callees))),
     )
+
+
+def callee_of_all(pattern: Pattern) -> str:
+    """Empty unless every example is in the arguments of a call to the same name."""
+    callees = {callee_taking(each.nodes[0]) for each in pattern.examples}
+    return callees.pop() if len(callees) == 1 else ""
 
 
 def callee_taking(node: Node) -> str:

@@ -4,7 +4,8 @@
 
 Each held-back case is landed with its undone places left out, and learnt from. A new pull request
 then makes the first of those edits, and the others should be found. A case with one undone place
-leaves nothing to find, and is left out.
+leaves nothing to find, and is left out. For comparison, "all at once" is one pull request that
+makes the shown edits and the extra one together.
 """
 
 import argparse
@@ -25,15 +26,12 @@ CASES = Path(history.__file__).with_name("history.jsonl")
 
 
 def build(case, repo):
-    """`base` has landed the shown edits. Returns the case and the lines of what `head` leaves."""
+    """`head` makes the shown edits and one more. `landed` makes only the shown ones."""
     history.build(case, repo)
-    landed = repo.git("rev-parse", "head").decode().strip()
+    repo.git("branch", "landed", "head")
     repo.git("branch", "--delete", "--force", "base")
     rest = {**case, "undo": case["undo"][1:]}
-    spans = history.build(rest, repo)
-    repo.git("branch", "--force", "base", landed)
-    repo.commit("head", "head", {})
-    return rest, spans
+    return rest, history.build(rest, repo)
 
 
 def run(case, command, repos):
@@ -41,13 +39,20 @@ def run(case, command, repos):
         repo = Scratch(Path(folder), history.git_dir(repos, case["repo"]))
         rest, spans = build(case, repo)
         scores = {}
-        for row in ("before learning", "after learning"):
-            if row == "after learning":
-                learn = [*shlex.split(command), "learn", "--repo", folder, "base^..base"]
-                subprocess.run(learn, check=True, capture_output=True)
+
+        def score(row):
             report = check(command, repo)
             judged = history.judge_held_back(rest, repo, spans, report)
-            scores |= {f"{row}: {name.split(': ')[1]}": value for name, value in judged.items()}
+            scores.update({name.replace("held back", row): each for name, each in judged.items()})
+            return report
+
+        score("all at once")
+        repo.git("branch", "--force", "base", "landed")
+        repo.commit("head", "head", {})
+        score("no memory")
+        learn = [*shlex.split(command), "learn", "--repo", folder, "base^..base"]
+        subprocess.run(learn, check=True, capture_output=True)
+        report = score("memory")
     return {
         "id": case["id"],
         "language": case["language"],
@@ -76,7 +81,7 @@ def main():
         os.environ.pop("REDIS_URL", None)
         results = list(pool.map(lambda case: run(case, args.command, args.repos), cases))
     history.summarise(results)
-    found = [result["scores"]["after learning: found"] for result in results]
+    found = [result["scores"]["memory: found"] for result in results]
     places = [result["places"] for result in results]
     print(f"{statistics.fmean(found, places):.0%} of all {sum(places)} places found")
     for result, share in zip(results, found, strict=True):

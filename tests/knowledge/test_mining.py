@@ -146,3 +146,10 @@ def test_a_landing_says_whether_it_ended_the_old_keyword(tmp_path, parameters, e
     history.land(modules(use.format("limit")) | {"lib.py": library.format(parameters)})
     (record,) = history.patterns().values()
     assert record.landings[0].ends_old_form is ends
+
+
+def test_two_edits_of_code_that_shares_no_name_are_not_kept(tmp_path):
+    lines = {"a.py": "width{} = 3", "b.py": "height{} = other"}
+    history = History(tmp_path, {path: code.format("") + "\n" for path, code in lines.items()})
+    history.land({path: code.format(": int") + "\n" for path, code in lines.items()})
+    assert history.records() == []

@@ -86,12 +86,12 @@ def test_uses_whose_import_the_earlier_commit_took_away_are_found(tmp_path):
 
 
 def test_everyday_code_that_changed_in_one_file_says_nothing_of_another(tmp_path):
-    text = "def one(a: int{0}):\n    pass\ndef two(a: str{0}):\n    pass\n"
+    text = "".join(f"def take(a: {kind}{{0}}):\n    pass\n" for kind in ("int", "str", "set"))
     optional, plain = text.format(" | None"), text.format("")
     history = History(tmp_path, {"a.py": optional, "b.py": optional})
     history.land({"a.py": plain})
-    review = history.review({"b.py": optional.replace(" | None", "", 1)})
-    assert review.changes == ()
+    assert history.records()
+    assert history.review({"b.py": optional.replace(" | None", "", 1)}).changes == ()
 
 
 @pytest.mark.parametrize(
