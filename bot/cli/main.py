@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -32,6 +34,9 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None and words[:1] in (["check"], ["scan"]):
+        gc.disable()  # one review is the whole process, and exit need not look for garbage either
+        atexit.register(gc.freeze)
     parser = argparse.ArgumentParser(
         prog="superpattern", description="Finds the places that a repeated change has missed."
     )

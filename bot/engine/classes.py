@@ -96,8 +96,14 @@ def _is_stored(target: Node) -> bool:
 
 def lineage_of_value(value: Node, depth: int = 0) -> Lineage | None:
     """The class of an instance, or the class that is named; None where the code does not say."""
-    if depth > 3:
-        return None
+    facts = value.source.facts
+    if (key := ("lineage of value", value, depth)) not in facts:
+        facts[key] = _lineage_of_value(value, depth) if depth <= 3 else None
+    lineage: Lineage | None = facts[key]
+    return lineage
+
+
+def _lineage_of_value(value: Node, depth: int) -> Lineage | None:
     if value.role is Role.SELF or (value.role is Role.CALL and value.children[0].text == "super"):
         class_ = value.enclosing(Role.CLASS)
         return lineage_of(class_) if class_ else None

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from bot.engine import report
+from bot.engine.collector import swept_after_each
 from bot.engine.documents import Mention
 from bot.engine.fixing import fix_file
 from bot.engine.patterns import Pattern
@@ -31,7 +32,7 @@ def conclude(
     causes: list[Cause] = []
     findings: list[Finding] = []
     files: list[FixedFile] = []
-    for source in sorted(by_source, key=lambda each: each.path):
+    for source in swept_after_each(sorted(by_source, key=lambda each: each.path)):
         with pull.skipping_if_too_deep(source.path):
             settled = settle(by_source[source], pull, docket)
             ids = dict(zip(settled, report.finding_ids(settled), strict=True))

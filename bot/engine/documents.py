@@ -46,8 +46,9 @@ def mentions(upheavals: Sequence[Upheaval], pull: PullRequest) -> Iterator[Menti
         assert upheaval.old is not None
         language, needle = upheaval.old.source.language, upheaval.name.encode()
         texts = {path: text for path, text in contents.items() if needle in text}
-        for path in pull.head.paths_holding([upheaval.name, ">>>"], language):
-            texts[path] = snapshot.read(path) or b""
+        for path in pull.head.paths_holding([upheaval.name], language):
+            if b">>>" in (content := pull.head.content_of(path)):
+                texts[path] = content
         for path, text in texts.items():
             if len(text) <= limits.FILE_BYTES and pull.files.is_reviewed(path):
                 yield from _mentions_in(

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from bot.engine import names, splices
 from bot.engine.composing import composed
 from bot.engine.settling import recheck
 from bot.engine.splices import Splice
 from bot.engine.suspects import Suspect
-from bot.engine.syntax import Node, Role, Source, walk_all
+from bot.engine.syntax import IDENTIFIERS, Node, Role, Source, walk_all
+
+_CHAIN = re.compile(rb"[\w.]+")
 
 
 @dataclass(frozen=True)
@@ -41,17 +45,19 @@ def _faulty(
 ) -> list[Suspect]:
     if result.root.raw.has_error:
         return [each for each in suspects if _breaks_alone(each)] or list(suspects)
-    verdicts: dict[Node, bool] = {}
+    language, original = result.language, suspects[0].nodes[0].source
+    is_consistent, parses_strictly = cache(language.is_consistent), cache(language.parses_strictly)
     bad, shift = [], 0
     for change in sorted(set(changes)):
         start = change.start + shift
         shift += len(change.text) - (change.end - change.start)
         # A deletion may have emptied the block above it.
         reach = start if change.text else len(result.text[:start].rstrip())
-        for statement in _statements_at(result, reach, start + len(change.text)):
-            if statement not in verdicts:
-                verdicts[statement] = result.language.is_valid(statement)
-            if not verdicts[statement]:
+        end = start + len(change.text)
+        # One name in the place of another leaves a strict parser nothing to find.
+        is_renaming = _is_name(original, change.start, change.end) and _is_name(result, start, end)
+        for statement in _statements_at(result, reach, end):
+            if not (is_consistent(statement) and (is_renaming or parses_strictly(statement))):
                 bad.append(change)
     if not bad:
         return []
@@ -61,6 +67,18 @@ def _faulty(
         if s.rewrite and any(a == b or a.collides_with(b) for a in s.rewrite.splices for b in bad)
     ]
     return near or list(suspects)
+
+
+def _is_name(source: Source, start: int, end: int) -> bool:
+    """Whether the range, with the word that follows it at once, is a name or a chain of them."""
+    found = _CHAIN.match(source.text, start)
+    if found is None or found.end() < end:
+        return False
+    ends = (
+        source.root.leaf_at(at)
+        for at in (start + (source.text[start] == ord(".")), found.end() - 1)
+    )
+    return all(leaf is not None and leaf.role in IDENTIFIERS for leaf in ends)
 
 
 def _statements_at(source: Source, start: int, end: int) -> list[Node]:
@@ -90,9 +108,13 @@ def _with_imports(source: Source, result: Source, suspects: Sequence[Suspect]) -
     touched = {
         n.text for s in suspects if s.pattern for n in walk_all(s.nodes) if n.role is Role.NAME
     }
-    unused = [
-        name for name in language.import_names(result) if name.text in touched and _is_unused(name)
-    ]
+    touched = {
+        name
+        for name in touched
+        if result.text.count(name.encode()) < source.text.count(name.encode())
+    }
+    imported = language.import_names(result) if touched else []
+    unused = [name for name in imported if name.text in touched and _is_unused(name)]
     text = result.text
     if wanted or unused:
         text = splices.apply(text, language.edit_imports(result, list(wanted.values()), unused))

@@ -6,6 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from bot.engine.syntax import SEQUENCES, Node, Role, Source, title_of
@@ -21,6 +22,7 @@ Symbol = tuple[str, ...]
 
 TIGHTEST = 100  # the precedence of names, calls and anything in brackets
 _PUNCTUATION = frozenset("()[]{},;.`") | {"${", "new"}
+_KEYED, _OTHER, _TOKEN = Role.KEYED, Role.OTHER, Role.TOKEN  # an enum is slow to look into
 _LEAVES = frozenset({Role.NAME, Role.LABEL, Role.SELF, Role.LITERAL, Role.TOKEN})
 
 
@@ -58,6 +60,8 @@ class Language(ABC):
     roles: ClassVar[Mapping[str, Role]]
     same_kinds: ClassVar[Mapping[str, str]]  # kinds that differ only by dialect or brackets
     wrappers: ClassVar[frozenset[str]]  # kinds that say nothing when they have one child
+    kinds_to_refine: ClassVar[frozenset[str]]
+    names_for_self: ClassVar[frozenset[str]] = frozenset()
     layout: ClassVar[frozenset[str]]
     effects: ClassVar[frozenset[str]]  # kinds, besides calls, whose evaluation does something
 
@@ -76,17 +80,25 @@ class Language(ABC):
 
     def children_of(self, parent: Node) -> list[Node]:
         children = []
-        raw, source, layout = parent.raw, parent.source, self.layout
-        is_keyed, has_fields = parent.role is Role.KEYED, parent.role not in SEQUENCES
+        raw, source, skipped, node_of = parent.raw, parent.source, self._skipped, self.node_of
+        is_keyed, has_fields = parent.role is _KEYED, parent.role not in SEQUENCES
         for index, child in enumerate(raw.children):
             kind = child.type
-            if kind in _PUNCTUATION or kind in layout or (is_keyed and not child.is_named):
+            if kind in skipped or (is_keyed and not child.is_named):
                 continue
-            node = self.node_of(child, kind, source)
+            node = node_of(child, kind, source)
             if has_fields:
                 node.field = raw.field_name_for_child(index)
             children.append(node)
         return children
+
+    @cached_property
+    def _skipped(self) -> frozenset[str]:
+        return _PUNCTUATION | self.layout
+
+    def refined(self, node: Node) -> Node:
+        """Called for the `kinds_to_refine`, which the tables alone do not describe."""
+        return node
 
     def node_of(self, raw: tree_sitter.Node, kind: str, source: Source) -> Node:
         outer = raw
@@ -97,13 +109,15 @@ class Language(ABC):
             raw = inner[0]
             kind = raw.type
         kind = self.same_kinds.get(kind, kind)
-        role = self.roles.get(kind, Role.OTHER) if raw.is_named else Role.TOKEN
+        role = self.roles.get(kind, _OTHER) if raw.is_named else _TOKEN
         node = Node(raw, kind, role, source)
         if outer is not raw:
             node.outer_start, node.outer_end = outer.start_byte, outer.end_byte
         if role in _LEAVES:
             node.text = source.text[node.start : node.end].decode()
-        return node
+            if node.text in self.names_for_self and role is Role.NAME:
+                node.role = Role.SELF
+        return self.refined(node) if kind in self.kinds_to_refine else node
 
     # Scopes
 
@@ -155,6 +169,11 @@ class Language(ABC):
     @abstractmethod
     def exported(self, source: Source, name: str) -> Node | Symbol | None:
         """The declaration that the file exports as `name`, or the symbol that it passes on."""
+
+    @staticmethod
+    def may_name(content: bytes, symbol: Symbol) -> bool:
+        """False only if the file cannot refer to this symbol of a library."""
+        return True
 
     def is_front_page(self, path: str) -> bool:
         """Whether the file's imports are there to be imported from it."""
@@ -223,8 +242,12 @@ class Language(ABC):
         self, source: Source, add: Sequence[Import], remove: Sequence[Node]
     ) -> list[Splice]: ...
 
-    def is_valid(self, statement: Node) -> bool:
-        """A stricter check of a rewritten statement than the tolerant parser makes."""
+    def parses_strictly(self, statement: Node) -> bool:
+        """For a rewritten statement, where the tolerant parser accepts too much."""
+        return True
+
+    def is_consistent(self, statement: Node) -> bool:
+        """Whether it awaits only where it may, and gives no argument or parameter twice."""
         own = list(statement.walk(into_blocks=False))
         waiting = {node.enclosing_function for node in own if node.text == "await"}
         if any(f and all(child.text != "async" for child in f.children) for f in waiting):

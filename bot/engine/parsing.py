@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from bot.engine.language import Language
 
-BYTES_KEPT_PARSED = 3_000_000  # a tree takes about 26 times its source
+BYTES_KEPT_PARSED = 2_000_000  # a tree takes about 26 times its source
 
 _trees: LRUCache[tuple[str, bytes], tree_sitter.Node] = LRUCache(
     BYTES_KEPT_PARSED, lambda root: min(root.end_byte + 100, BYTES_KEPT_PARSED)

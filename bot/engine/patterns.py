@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from base64 import b32encode
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -13,7 +14,7 @@ from bot.engine import names
 from bot.engine.edits import Edit
 from bot.engine.language import Language
 from bot.engine.matching import Match
-from bot.engine.syntax import Role
+from bot.engine.syntax import Role, Source
 from bot.engine.terms import Hole, Reference, Term, leaves_in, template_text
 from rules_store.record import PatternRecord
 
@@ -60,6 +61,14 @@ class Pattern:
     def parts(self) -> set[Edit]:
         """The smallest edits of all its examples."""
         return {part for edit in self.edits for part in edit.smallest}
+
+    @cached_property
+    def examples_in(self) -> dict[Source, list[tuple[Edit, Match]]]:
+        """By the file of the head."""
+        found = defaultdict(list)
+        for edit, example in zip(self.edits, self.examples, strict=True):
+            found[edit.result.source].append((edit, example))
+        return found
 
     @cached_property
     def companions(self) -> list[set[Edit]]:

@@ -10,7 +10,7 @@ from typing import Any
 from bot.engine import limits
 from bot.engine.language import Language
 from bot.engine.snapshot import Snapshot
-from bot.engine.syntax import Source
+from bot.engine.syntax import WORD, Source, offsets_in
 
 # Splitting every file into words costs as much as this many plain searches.
 _SEARCHES_BEFORE_INDEXING = 24
@@ -31,7 +31,12 @@ class Project:
         self._holders: dict[str, set[str]] = {}
 
     def language_of(self, path: str) -> Language | None:
-        return self._by_suffix.get(posixpath.splitext(path)[1])
+        return self._by_suffix.get(path[path.rfind(".") :])
+
+    def content_of(self, path: str) -> bytes:
+        """Of a source file; empty if there is none."""
+        read = self.__dict__.get("_contents", {}).get(path)
+        return (self.snapshot.read(path) or b"") if read is None else read
 
     def source(self, path: str) -> Source | None:
         """None if the file is missing or not code; one that cannot be parsed goes in `skipped`."""
@@ -60,12 +65,15 @@ class Project:
 
     @cached_property
     def _contents(self) -> dict[str, bytes]:
-        code = (path for path in self.snapshot.paths() if self.language_of(path))
-        return {path: self.snapshot.read(path) or b"" for path in code}
+        suffixes, read = tuple(self._by_suffix), self.snapshot.read
+        return {
+            path: read(path) or b"" for path in self.snapshot.paths() if path.endswith(suffixes)
+        }
 
     def expect_searches(self, words: Iterable[str]) -> None:
         """Look for many words in one pass, where that is quicker than one search each."""
-        wanted = {word.encode() for word in words if word not in self._holders}
+        needles = (word.encode() for word in words if word not in self._holders)
+        wanted = set(filter(WORD.fullmatch, needles))
         if len(wanted) < _SEARCHES_BEFORE_INDEXING:
             return
         self._holders.update({word.decode(): set() for word in wanted})
@@ -74,11 +82,17 @@ class Project:
                 self._holders[word.decode()].add(path)
 
     def holders(self, word: str) -> set[str]:
-        """Every source file that holds the word, and maybe some that hold it in a longer one."""
+        """Every source file that holds the word."""
         if word not in self._holders:
-            needle = word.encode()
-            self._holders[word] = {p for p, text in self._contents.items() if needle in text}
+            self._holders[word] = self._holding(word, self._contents)
         return self._holders[word]
+
+    def _holding(self, word: str, paths: Iterable[str]) -> set[str]:
+        needle, contents = word.encode(), self._contents
+        likely = (path for path in paths if needle in contents[path])
+        return {
+            path for path in likely if next(offsets_in(contents[path], needle), None) is not None
+        }
 
     def paths_holding(self, words: Collection[str], language: Language) -> list[str]:
         # Other characters are spelt differently in each encoding, so they cannot rule a file out.
@@ -88,8 +102,7 @@ class Project:
             if word in self._holders:
                 paths = paths & self._holders[word]
             else:
-                needle = word.encode()
-                paths = {path for path in paths if needle in self._contents[path]}
+                paths = self._holding(word, paths)
         return sorted(path for path in paths if self.language_of(path) is language)
 
     def paths_near(self, path: str, words: Collection[str]) -> list[str]:

@@ -87,11 +87,10 @@ def _fixed_twins_above(suspect: Suspect) -> int:
     """Equal lines are told apart by their order, which must hold when one of them is fixed."""
     node, pattern = suspect.nodes[0], suspect.pattern
     return sum(
-        edit.result.source is node.source
-        and edit.result.start < node.start
+        edit.result.start < node.start
         and names.named_function_around(edit.result) is names.named_function_around(node)
         and _squeezed_line(example.nodes[0]) == _squeezed_line(node)
-        for edit, example in (zip(pattern.edits, pattern.examples, strict=True) if pattern else ())
+        for edit, example in (pattern.examples_in[node.source] if pattern else ())
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from bot.engine import limits
+from bot.engine import collector, limits
 from bot.engine.compiling import compile_record
 from bot.engine.conclusion import conclude
 from bot.engine.definitions import upheavals
@@ -23,6 +23,7 @@ from bot.engine.terms import Reference
 from rules_store.record import PatternRecord
 
 
+@collector.paused()
 def review(
     base: Snapshot,
     head: Snapshot,
@@ -48,6 +49,7 @@ def review(
     return conclude(docket, mentions(changed, pull), patterns, pull, options)
 
 
+@collector.paused()
 def scan(
     head: Snapshot, languages: Sequence[Language], known: Iterable[PatternRecord], options: Options
 ) -> Review:

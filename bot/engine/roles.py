@@ -155,7 +155,7 @@ def _origin(node: Node) -> bool | None:
 
 def _is_of_unrelated_class(place: Context, examples: Sequence[Context]) -> bool:
     receiver, theirs = place.receiver, [each.receiver_classes for each in examples]
-    if receiver is None or not place.receiver_classes or not frozenset.intersection(*theirs):
+    if receiver is None or not frozenset.intersection(*theirs) or not place.receiver_classes:
         return False
     if any(place.receiver_classes & each for each in theirs):
         return False

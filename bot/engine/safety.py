@@ -77,10 +77,11 @@ def _check_operands(pattern: Pattern, match: Match) -> None:
     """A string may stand for a type in brackets, but no operator takes it as one."""
     for hole in holes_in(pattern.after or ()):
         is_operand = hole.node.parent is not None and hole.node.parent.child("operator")
-        is_shown = any(_holds_text(example.holes[hole.name]) for example in pattern.examples)
         filled = match.holes[hole.name]
+        if not (is_operand and _holds_text(filled)):
+            continue
         was_index = any(is_indexing(n) for node in filled for n in islice(node.ancestors(), 2))
-        if is_operand and was_index and _holds_text(filled) and not is_shown:
+        if was_index and not any(_holds_text(each.holes[hole.name]) for each in pattern.examples):
             raise NoSafeFixError("a string would become an operand")
 
 

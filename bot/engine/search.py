@@ -9,8 +9,9 @@ from bot.engine import names
 from bot.engine.context import Context, shared
 from bot.engine.matching import Match, Matcher
 from bot.engine.names import is_distinctive
-from bot.engine.paths import PathFilter, spec_of
+from bot.engine.paths import spec_of
 from bot.engine.patterns import Pattern, Placement
+from bot.engine.pull_request import PullRequest
 from bot.engine.syntax import DEFINITIONS, Node, Role, Source, words_in
 from bot.engine.terms import Reference, Tree, leaves_in, words_of
 
@@ -67,15 +68,23 @@ def _is_idiom(pattern: Pattern) -> bool:
     return not is_definition and len(leaves_in(pattern.before)) > 1
 
 
-def paths_for(pattern: Pattern, paths: Iterable[str], files: PathFilter) -> list[str]:
-    """Those of the paths where the pattern applies."""
+def paths_for(pattern: Pattern, paths: Iterable[str], pull: PullRequest) -> list[str]:
+    """Those of the paths where the pattern applies, and could match."""
     globs = pattern.known.paths if pattern.known else ()
+    references = (leaf for leaf in leaves_in(pattern.before) if isinstance(leaf, Reference))
+    of_libraries = [each.symbol for each in references if not each.symbol[0].startswith(".")]
+
+    def may_name_them(path: str) -> bool:
+        content = pull.head.content_of(path)
+        return all(pattern.language.may_name(content, symbol) for symbol in of_libraries)
+
     return [
         path
         for path in sorted(paths)
-        if files.project.language_of(path) is pattern.language
+        if pull.head.language_of(path) is pattern.language
         and (not globs or spec_of(globs).match_file(path))
-        and files.is_reviewed(path)
+        and (path in pull.diffs or may_name_them(path))
+        and pull.files.is_reviewed(path)
     ]
 
 

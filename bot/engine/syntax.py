@@ -225,6 +225,14 @@ def words_in(code: bytes) -> list[bytes]:
     return WORD.findall(code)
 
 
+def offsets_in(text: bytes, word: bytes, start: int = 0, end: int | None = None) -> Iterator[int]:
+    """Where the word stands by itself."""
+    while word and (at := text.find(word, start, end)) >= 0:
+        start = at + len(word)
+        if not (WORD.match(text, start) or (at and WORD.match(text, at - 1))):
+            yield at
+
+
 class Source:
     """One parsed file. `text` is UTF-8, whatever the file's own encoding."""
 
@@ -266,12 +274,7 @@ class Source:
         return not self.text[self.line_start(offset) : offset].strip()
 
     def offsets_of(self, word: str, within: Node | None = None) -> Iterator[int]:
-        needle, text = word.encode(), self.text
-        start, end = (within.start, within.end) if within else (0, len(text))
-        while needle and (at := text.find(needle, start, end)) >= 0:
-            start = at + len(needle)
-            if not (WORD.match(text, start) or (at and WORD.match(text, at - 1))):
-                yield at
+        return offsets_in(self.text, word.encode(), *((within.start, within.end) if within else ()))
 
     def leaves_with(self, word: str, within: Node | None = None) -> list[Node]:
         top = within or self.root

@@ -218,9 +218,14 @@ class Traits:
         diffs = [self.pull.diffs[path] for path in self.paths]
         leaves = leaves_in((*self.pattern.before, *(self.pattern.after or ())))
         own = {leaf.symbol[0] for leaf in leaves if isinstance(leaf, Reference)}
-        dropped = set.intersection(*(libraries_of(d.old) - libraries_of(d.new) for d in diffs))
-        gained = set.intersection(*(libraries_of(d.new) - libraries_of(d.old) for d in diffs))
-        return dropped - own, gained - own
+        dropped = gained = None
+        for diff in diffs:
+            old, new = libraries_of(diff.old) - own, libraries_of(diff.new) - own
+            dropped = old - new if dropped is None else dropped & (old - new)
+            gained = new - old if gained is None else gained & (new - old)
+            if not (dropped or gained):
+                break
+        return dropped or set(), gained or set()
 
     @cached_property
     def edited_headings(self) -> list[Role]:

@@ -72,8 +72,8 @@ def missing_members(pattern: Pattern, match: Match) -> set[str]:
         is_stored = (place if term is after[0] else term.node).is_first_in(Role.ASSIGNMENT)
         if name in old or is_stored or isinstance(term.children[-1], Hole):
             continue
-        here = _lineage_at(term.children[0], match)
-        if here and here.classes and not here.member(name) and _is_own_member(term.node, pattern):
+        here = _lineage_at(term.children[0], match) if _is_own_member(term.node, pattern) else None
+        if here and here.classes and not here.member(name):
             missing.add(name)
     return missing
 
@@ -81,10 +81,12 @@ def missing_members(pattern: Pattern, match: Match) -> set[str]:
 def _is_own_member(member: Node, pattern: Pattern) -> bool:
     """Whether the examples got it from a class of the repository, and not from a library's."""
     name, there = member.last_name, classes.lineage_of_value(member.children[0])
-    around = {edit.result.enclosing(Role.CLASS) for edit in pattern.edits[:50]}
-    return bool(there and there.member(name)) or any(
-        classes.own_members(class_, name) for class_ in around if class_
-    )
+    facts = member.source.facts
+    if (key := ("is own member", member, pattern)) not in facts:
+        around = filter(None, {edit.result.enclosing(Role.CLASS) for edit in pattern.edits[:50]})
+        is_there = bool(there and there.member(name))
+        facts[key] = is_there or any(classes.own_members(class_, name) for class_ in around)
+    return bool(facts[key])
 
 
 def _lineage_at(receiver: Term, match: Match) -> Lineage | None:

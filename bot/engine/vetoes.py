@@ -62,7 +62,7 @@ def _is_a_result(place: Context, pull: PullRequest) -> bool:
         return False
     if pull.wrote(place.match.nodes):
         return any(diff.makers.get(n) in place.pattern.parts for n in (first, *first.ancestors()))
-    return any(first in edit.new for edit in place.pattern.edits)
+    return any(first in edit.new for edit, _ in place.pattern.examples_in[first.source])
 
 
 def _has_new_form(place: Context, pull: PullRequest) -> bool:
@@ -117,6 +117,8 @@ def _keys_in(terms: Sequence[Term]) -> set[str]:
 def _starts(terms: Sequence[Term], node: Node, place: Context, pull: PullRequest) -> bool:
     """Whether the terms match from `node` on, with their holes filled as at the place."""
     pattern, holes = place.pattern, place.match.holes
+    if terms[0].node.role is Role.KEYED and node.role is not Role.KEYED and pattern.is_wrapping:
+        return False  # naming the argument is the very change
     matcher = replace(pull.matcher(by_spelling=pattern.is_respelling), renames=place.match.renames)
     found = matcher.match(terms, node)
     if found is None or pattern.is_wrapping:

@@ -74,3 +74,15 @@ def test_a_renamed_field_in_a_subclass(pull):
 def test_minified_code_is_left_out(pull):
     code = "import units from 'units';" + "units.convert(1);" * 200
     assert places(SCRIPT_RENAME.leaving(pull, code).review()) == []
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "interface Box<in out A, out B> { a: A }",
+        "interface Pack {\n  <A>(a: A): Box<A>\n  /** Two. */\n  <A, B>(a: A, b: B): B\n}",
+    ],
+)
+def test_typescript_that_the_grammar_refuses_is_still_reviewed(pull, declaration):
+    code = f"import units from 'units'\n{declaration}\nunits.convert(1)\n"
+    assert SCRIPT_RENAME.fix_of(pull, code, "a.ts") == code.replace("convert", "toMetric")

@@ -15,7 +15,7 @@ DEEP = 10_000
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"units.convert(\x00\xff\xfe\n", "encoding"),
+        (b"import units\nunits.convert(\x00\xff\xfe\n", "encoding"),
         (b"# coding: nonsense\n" + USE.encode(), "encoding"),
         (b"# coding: rot13\n" + USE.encode(), "encoding"),
         ("import units\nunits.convert(1\n", "syntax error"),

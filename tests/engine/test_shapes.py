@@ -1,5 +1,7 @@
 """Each shape of change is learnt from its examples, and made where it is missing."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.engine.sweeps import RENAME, Sweep, text
@@ -152,3 +154,35 @@ def test_a_finding_names_and_measures_its_function(pull):
     """
     (finding,) = RENAME.leaving(pull, left).review().findings
     assert (finding.place.unit, finding.unit.mccabe) == ("Box.size", 2)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import os, units as u\nu.convert(1)\n",
+        "if a: from units import (  # both (really)\n    round,\n    convert as c,\n)\nc(1)\n",
+        "from units import round, \\\n    convert\nconvert(1)\n",
+        "import units\nx = (units\n     .convert(1))\n",
+        "from shop.compat import convert\nconvert(1)\n",
+        "from . import compat\ncompat.units.convert(1)\n",
+    ],
+)
+def test_any_way_to_import_a_librarys_name(pull, code):
+    compat = {"shop/compat.py": "import units\nfrom units import convert\n", "shop/__init__.py": ""}
+    review = replace(RENAME, files=compat).leaving(pull, code).review()
+    assert [path for path, _ in places(review)] == ["shop/left.py"]
+
+
+def test_an_argument_that_gains_its_name(pull):
+    lib = {"post.py": "def send(box, to): ...\n"}
+    sweep = Sweep("post.send(1, %)", "post.send(1, to=%)", "import post", files=lib)
+    assert (
+        sweep.fix_of(pull, "import post\npost.send(2, a)\n") == "import post\npost.send(2, to=a)\n"
+    )
+
+
+def test_a_misspelt_local_in_another_file(pull):
+    page = "def {0}(rows):\n    {1} = rows[0]\n    return {1}\n"
+    base = {name + ".py": page.format(name, "recipent") for name in "ab"}
+    review = pull(base, {"a.py": page.format("a", "recipient")}).review()
+    assert fixed(review) == {"b.py": page.format("b", "recipient")}

@@ -69,7 +69,7 @@ def _matches(traits: Traits, clues: Clues) -> Iterable[Match]:
         paths = (
             pull.head.paths_holding(words, pattern.language) if is_everywhere else traits.all_paths
         )
-        for source in pull.head.sources(paths_for(pattern, paths, pull.files)):
+        for source in pull.head.sources(paths_for(pattern, paths, pull)):
             if len(found) >= limits.PLACES_PER_PATTERN:
                 pull.hit_limit(f"only {limits.PLACES_PER_PATTERN:,} places of a change were judged")
                 break

@@ -78,7 +78,7 @@ def _is_new(place: Context, record: PatternRecord, pull: PullRequest) -> bool:
 
 def _places(pattern: Pattern, paths: Iterable[str], pull: PullRequest) -> Iterator[Context]:
     clues, matcher = clues_for(pattern), pull.matcher(by_spelling=pattern.is_respelling)
-    for source in pull.head.sources(paths_for(pattern, paths, pull.files)):
+    for source in pull.head.sources(paths_for(pattern, paths, pull)):
         for match in matches_in(
             source, pattern, clues.choices[0][0], matcher, in_match=clues.in_match
         ):

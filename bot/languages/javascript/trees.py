@@ -9,7 +9,7 @@ from functools import cache
 import tree_sitter
 
 from bot.engine.language import Language
-from bot.engine.syntax import Node, Role, Source
+from bot.engine.syntax import Node, Role
 
 _ROLES = {
     Role.NAME: "identifier shorthand_property_identifier shorthand_property_identifier_pattern",
@@ -44,6 +44,10 @@ _SAME_KINDS = {
     "field_definition": "public_field_definition",
     "interface_body": "object_type",
 }
+_VARIANCE = re.compile(rb"([<,]\s*)(in out |in |out )(?=[A-Z_])")
+_BEFORE_GENERIC_SIGNATURE = re.compile(
+    rb"((?:[\w\])}\"']|(?<!=)>)\r?\n(?:[ \t]*(?:/\*|\*|//).*\n|\r?\n)*+[ \t]*)[ \t](?=<[\w\r\n])"
+)
 _DIALECTS = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
 
 
@@ -58,6 +62,13 @@ def _parser(dialect: str) -> tree_sitter.Parser:
     return tree_sitter.Parser(tree_sitter.Language(language()))
 
 
+def _as_the_grammar_wants(text: bytes, dialect: str) -> bytes:
+    """Valid TypeScript that the grammar refuses, respelt with every byte still in its place."""
+    text = _VARIANCE.sub(lambda found: found[1] + b" " * len(found[2]), text)
+    # In TSX, a line that opens with `<` is more likely an element.
+    return text if dialect == "tsx" else _BEFORE_GENERIC_SIGNATURE.sub(rb"\1;", text)
+
+
 def _is_in_tuple(raw: tree_sitter.Node) -> bool:
     return raw.parent is not None and raw.parent.type == "tuple_type"
 
@@ -66,6 +77,7 @@ class Trees(Language):
     roles = {kind: role for role, kinds in _ROLES.items() for kind in kinds.split()}  # noqa: RUF012
     same_kinds = _SAME_KINDS
     wrappers = frozenset({"parenthesized_expression", "required_parameter", "parenthesized_type"})
+    kinds_to_refine = frozenset({"union_type", "string", "jsx_text", "required_parameter"})
     layout = frozenset({"comment", "html_comment", "empty_statement", "hash_bang_line"})
     effects = frozenset(
         {"await_expression", "yield_expression", "update_expression", "assignment_expression"}
@@ -74,12 +86,15 @@ class Trees(Language):
 
     def parse(self, path: str, text: bytes) -> tree_sitter.Node:
         dialect = _DIALECTS.get(posixpath.splitext(path)[1], "javascript")
-        return _parser(dialect).parse(text).root_node
+        root = _parser(dialect).parse(text).root_node
+        if root.has_error and dialect != "javascript":
+            return _parser(dialect).parse(_as_the_grammar_wants(text, dialect)).root_node
+        return root
 
-    def node_of(self, raw: tree_sitter.Node, kind: str, source: Source) -> Node:
-        if kind == "union_type" and raw.child_count == 2:  # a leading `|` is layout
-            return self.node_of(raw.children[1], raw.children[1].type, source)
-        node = super().node_of(raw, kind, source)
+    def refined(self, node: Node) -> Node:
+        raw = node.raw
+        if node.kind == "union_type" and raw.child_count == 2:  # a leading `|` is layout
+            return self.node_of(raw.children[1], raw.children[1].type, node.source)
         if node.role is Role.LITERAL and node.kind == "string":
             node.kind, node.text = "text", f'"{node.text[1:-1]}"'
         elif node.kind == "jsx_text":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bot.languages.python.complexity import decision_points
+from bot.languages.python.glance import may_name
 from bot.languages.python.modules import Modules
 from bot.languages.python.scopes import Scopes
 from bot.languages.python.trees import Trees
@@ -14,6 +15,7 @@ class Python(Trees, Scopes, Modules, Writing):
     suffixes = (".py", ".pyi")
     doc_tags = frozenset({"python", "python3", "py", "pycon", "ipython"})
     manifests = ("pyproject.toml", "setup.py")
+    may_name = staticmethod(may_name)
     decision_points = staticmethod(decision_points)
 
 

@@ -10,7 +10,7 @@ from functools import cache
 import tree_sitter
 
 from bot.engine.language import Language
-from bot.engine.syntax import Node, Role, Source
+from bot.engine.syntax import Node, Role
 
 _ROLES = {
     Role.NAME: "identifier",
@@ -43,6 +43,18 @@ class Trees(Language):
     roles = {kind: role for role, kinds in _ROLES.items() for kind in kinds.split()}  # noqa: RUF012
     same_kinds = dict.fromkeys(("expression_list", "pattern_list", "tuple_pattern"), "tuple")
     wrappers = frozenset({"parenthesized_expression", "type"})
+    kinds_to_refine = frozenset(
+        {
+            "string",
+            "is not",
+            "not in",
+            "block",
+            "function_definition",
+            "class_definition",
+            "if_statement",
+        }
+    )
+    names_for_self = frozenset({"self", "cls"})
     layout = frozenset({"comment", "line_continuation"})
     effects = frozenset({"await", "yield", "named_expression"})
     comment = re.compile(rb"#[^\r\n]*")
@@ -53,15 +65,13 @@ class Trees(Language):
     def encoding_of(self, content: bytes) -> str:
         return tokenize.detect_encoding(io.BytesIO(content).readline)[0]
 
-    def node_of(self, raw: tree_sitter.Node, kind: str, source: Source) -> Node:
-        node = super().node_of(raw, kind, source)
+    def refined(self, node: Node) -> Node:
+        text = node.source.text
         if node.kind == "string":
             return _string(node)
-        if node.text in ("self", "cls") and node.role is Role.NAME:
-            node.role = Role.SELF
-        elif node.role is Role.TOKEN and " " in node.kind:
+        if node.role is Role.TOKEN:
             node.text = node.kind  # `is not`, however it is spaced
-        elif node.kind in ("block", "function_definition", "class_definition", "if_statement"):
+        elif b"#" in text[text.rfind(b"\n", 0, node.end - 1) + 1 : node.end]:
             node.end = node.outer_end = _end_of_code(node.raw)
         return node
 

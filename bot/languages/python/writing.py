@@ -85,7 +85,7 @@ class Writing(Language):
             changes += splices.removals([statement]) if emptied else _without(statement, gone)
         return changes
 
-    def is_valid(self, statement: Node) -> bool:
+    def parses_strictly(self, statement: Node) -> bool:
         import libcst
 
         if _is_too_deep(statement):
@@ -94,7 +94,7 @@ class Writing(Language):
             libcst.parse_module(_standalone(statement))
         except (libcst.ParserSyntaxError, libcst.CSTValidationError):
             return False
-        return super().is_valid(statement)
+        return True
 
 
 def _is_too_deep(statement: Node) -> bool:

@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from bot.pipeline import review_commits
@@ -44,14 +45,13 @@ def in_turns(commands, folder, rounds):
 
 def share_of_bytes(change, folder):
     suffix = "*.ts" if change.language == "typescript" else "*.py"
-    contents = [path.read_bytes() for path in folder.rglob(suffix)]
-    return sum(len(each) for each in contents if change.word.encode() in each) / sum(
-        map(len, contents)
-    )
+    contents = (path.read_bytes() for path in folder.rglob(suffix))
+    sizes = [(len(each), change.word.encode() in each) for each in contents]
+    return sum(size for size, holds in sizes if holds) / sum(size for size, _ in sizes)
 
 
 def later_push(change, folder, paths_left, rounds):
-    """In this process, as in a worker that has reviewed the push before."""
+    """As in a worker that has reviewed the push before."""
     review_commits(folder, "main", "HEAD")
     seconds = []
     for path in paths_left[:rounds]:
@@ -73,16 +73,17 @@ def compare_check(change, options):
     if options.semgrep:
         commands["semgrep"] = tools.semgrep(options.semgrep, change, options.work)
     runs = in_turns(commands, folder, options.rounds)
-    ours = tools.superpattern_places(runs["ours"].output)
+    ours, share = tools.superpattern_places(runs["ours"].output), share_of_bytes(change, folder)
     print(
-        f"{change.name} ({change.tree}, word in {share_of_bytes(change, folder):.0%} of the bytes): "
+        f"{change.name} ({change.tree}, word in {share:.0%} of the bytes): "
         f"{runs['ours'].seconds:.2f} s, {runs['ours'].megabytes:.0f} MB, {len(ours)} places; "
         f"{runs['working tree'].seconds:.2f} s on the working tree"
     )
     for name, read in (("ast-grep", tools.ast_grep_places), ("semgrep", tools.semgrep_places)):
         if name in runs:
             report(name, runs[name], runs["ours"], read(runs[name].output), ours, options)
-    warm = later_push(change, folder, paths_left, options.rounds)
+    with ProcessPoolExecutor(1) as worker:
+        warm = worker.submit(later_push, change, folder, paths_left, options.rounds).result()
     print(
         f"  later push: {warm:.2f} s, {runs['ast-grep'].seconds / warm:.1f}x ast-grep", flush=True
     )
@@ -91,8 +92,8 @@ def compare_check(change, options):
 def report(name, run, our_run, places, ours, options):
     only_theirs, only_ours = tools.not_among(places, ours), tools.not_among(ours, places)
     print(
-        f"  {name}: {run.seconds:.2f} s, {run.seconds / our_run.seconds:.1f}x; {len(places)} places, "
-        f"{len(only_theirs)} only theirs, {len(only_ours)} only ours"
+        f"  {name}: {run.seconds:.2f} s, {run.seconds / our_run.seconds:.1f}x; "
+        f"{len(places)} places, {len(only_theirs)} only theirs, {len(only_ours)} only ours"
     )
     if options.verbose:
         print(f"    theirs: {only_theirs[:8]}\n    ours: {only_ours[:8]}")
@@ -124,7 +125,8 @@ def compare_scan(options):
     runs = in_turns(commands, folder, options.rounds)
     ours, theirs = tools.superpattern_places(runs["ours"].output), runs["ast-grep"]
     print(
-        f"scan (large): {runs['ours'].seconds:.2f} s, {runs['ours'].megabytes:.0f} MB, {len(ours)} places"
+        f"scan (large): {runs['ours'].seconds:.2f} s, {runs['ours'].megabytes:.0f} MB, "
+        f"{len(ours)} places"
     )
     report("ast-grep", theirs, runs["ours"], tools.ast_grep_places(theirs.output), ours, options)
 

@@ -55,7 +55,7 @@ CHANGES = [
         "async_call_later($A, $B, $C)",
         "async_call_later($A, $B, action=$C)",
         "async_call_later",
-        files=12,
+        files=40,
     ),
     Change("common-name", "large", "asyncio.TimeoutError", "TimeoutError", "TimeoutError", 20),
     Change(
