@@ -52,7 +52,8 @@ class Inbox:
 
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
-        self._had_room_at = dict.fromkeys((True, False), 0)
+        self._counted_at = dict.fromkeys((True, False), 0)
+        self._count = dict.fromkeys((True, False), 0)
 
     async def accept(self, delivery: Delivery) -> bool:
         """False if the same delivery is already waiting; that one is left as it is."""
@@ -87,10 +88,11 @@ class Inbox:
 
     async def _require_room(self, is_quick: bool) -> None:
         """Counts once a second, to save a round trip on most webhooks."""
-        if self._had_room_at[is_quick] != (second := int(time.time())):
-            if await self._storage.count(_collection(is_quick)) >= MOST_WAITING:
-                raise StorageError(f"the inbox is full: {MOST_WAITING:,} jobs are waiting")
-            self._had_room_at[is_quick] = second
+        if self._counted_at[is_quick] != (second := int(time.time())):
+            self._counted_at[is_quick] = second
+            self._count[is_quick] = await self._storage.count(_collection(is_quick))
+        if self._count[is_quick] >= MOST_WAITING:
+            raise StorageError(f"the inbox is full: {MOST_WAITING:,} jobs are waiting")
 
 
 def _collection(is_quick: bool) -> str:

@@ -6,13 +6,13 @@ import asyncio
 from typing import Any
 
 from redis import RedisError
-from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio import Redis
 
+from rules_store.batching import Batcher
 from rules_store.storage import StorageError
 
 _KEY_PREFIX = "superpattern:store:"
-MOST_CONNECTIONS = 2  # of one process; small hosted plans allow 20 in all
-TIMEOUT_SECONDS = 4.0  # a webhook needs two commands at most, and GitHub waits 10 for its answer
+TIMEOUT_SECONDS = 4.0  # a call waits for two batches at most, and GitHub 10 s for a webhook
 _SWAP = """
 if redis.call('HGET', KEYS[1], ARGV[1]) ~= ARGV[2] then return 0 end
 if ARGV[3] then redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
@@ -21,18 +21,16 @@ return 1"""
 
 
 class RedisStorage:
+    """One batch at a time, so a process holds one connection. Small plans allow 20 in all."""
+
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
+        self._batcher = Batcher(self._pipeline)
 
     @classmethod
     async def connect(cls, url: str) -> RedisStorage:
-        pool = BlockingConnectionPool.from_url(
-            url,
-            decode_responses=True,
-            max_connections=MOST_CONNECTIONS,
-            protocol=2,  # which every hosted Redis speaks
-        )
-        storage = cls(Redis.from_pool(pool))
+        # Every hosted Redis speaks version 2 of the protocol.
+        storage = cls(Redis.from_url(url, decode_responses=True, protocol=2))
         await storage._execute("PING")
         return storage
 
@@ -64,13 +62,19 @@ class RedisStorage:
         return dict(await self._execute("HGETALL", _KEY_PREFIX + collection))
 
     async def close(self) -> None:
+        await self._batcher.finish()
         await self._redis.aclose()
 
     async def _execute(self, *command: str) -> Any:
         try:
-            async with asyncio.timeout(TIMEOUT_SECONDS):
-                return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
+            return await self._batcher.send(command)
         except RedisError as error:
             raise StorageError(f"Redis: {error}") from error
         except TimeoutError:
             raise StorageError(f"Redis: no answer in {TIMEOUT_SECONDS:g} seconds") from None
+
+    async def _pipeline(self, commands: list[tuple[str, ...]]) -> list[Any]:
+        async with asyncio.timeout(TIMEOUT_SECONDS), self._redis.pipeline(False) as pipeline:
+            for command in commands:
+                pipeline.execute_command(*command)
+            return await pipeline.execute(raise_on_error=False)

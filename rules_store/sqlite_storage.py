@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from rules_store.batching import Batcher
 from rules_store.storage import StorageError
 
 _SCHEMA = """
@@ -17,6 +18,9 @@ CREATE TABLE IF NOT EXISTS entries (
     collection TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (collection, key)
 ) WITHOUT ROWID;
 """
+
+
+_Call = tuple[str, tuple[str, ...]]  # a statement and its parameters
 
 
 class SqliteStorage:
@@ -30,6 +34,9 @@ class SqliteStorage:
             raise StorageError(f"{path}: {error}") from error
         # One thread: statements never overlap, and a slow disk does not stall the event loop.
         self._thread = ThreadPoolExecutor(max_workers=1)
+        self._batcher = Batcher[_Call](
+            lambda calls: asyncio.wrap_future(self._thread.submit(self._transact, calls))
+        )
 
     async def get(self, collection: str, key: str) -> str | None:
         rows = await self._execute(
@@ -64,14 +71,19 @@ class SqliteStorage:
         return dict(await self._execute(statement, collection))
 
     async def close(self) -> None:
+        await self._batcher.finish()
         await asyncio.wrap_future(self._thread.submit(self._connection.close))
         self._thread.shutdown()
 
     async def _execute(self, statement: str, *parameters: str) -> list[Any]:
-        rows = self._thread.submit(
-            lambda: self._connection.execute(statement, parameters).fetchall()
-        )
         try:
-            return await asyncio.wrap_future(rows)
+            rows: list[Any] = await self._batcher.send((statement, parameters))
         except sqlite3.Error as error:
             raise StorageError(f"{self._path}: {error}") from error
+        return rows
+
+    def _transact(self, calls: list[_Call]) -> list[list[Any]]:
+        with self._connection:
+            if not all(statement.startswith("SELECT") for statement, _ in calls):
+                self._connection.execute("BEGIN IMMEDIATE")
+            return [self._connection.execute(*call).fetchall() for call in calls]

@@ -14,8 +14,9 @@ import pygit2
 
 from bot.git.fetch import FetchError, FetchTooLarge
 
-_PACK_WINDOW_BYTES = 8 * 2**20
-_MAPPED_PACK_BYTES = 64 * 2**20  # mapped packs count as memory, and libgit2 would map 8 GB
+_NICENESS = 15  # on a shared core, webhooks come first
+_PACK_WINDOW_BYTES = 4 * 2**20
+_MAPPED_PACK_BYTES = 16 * 2**20  # mapped packs count as memory, and libgit2 would map 8 GB
 
 Result = TypeVar("Result")
 
@@ -25,6 +26,7 @@ class ChildCrash(Exception):
 
 
 def prepare() -> None:
+    os.nice(_NICENESS)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())  # warnings quote code too
     pygit2.settings.mwindow_size = _PACK_WINDOW_BYTES
     pygit2.settings.mwindow_mapped_limit = _MAPPED_PACK_BYTES
@@ -41,7 +43,7 @@ def call(function: Callable[[], Result]) -> Result:
 
 
 def whereabouts(error: BaseException) -> str:
-    """The error's type and the innermost of our own frames, without its message."""
+    """The error's type and its innermost frames, without its message."""
     frames = traceback.extract_tb(error.__traceback__)[-12:]
     trail = " < ".join(f"{each.filename}:{each.lineno} {each.name}" for each in reversed(frames))
     return f"{type(error).__name__} at {trail}"

@@ -122,8 +122,8 @@ class JobQueue:
             return  # another worker dealt with it since the inbox was read
         try:
             if self._kinds[delivery.job].absorbs_repeats and not started.failure:
-                for repeat in takewhile(lambda each: each.job == delivery.job, behind):
-                    await self.inbox.finish(repeat)
+                repeats = takewhile(lambda each: each.job == delivery.job, behind)
+                await asyncio.gather(*map(self.inbox.finish, repeats))
             with metrics.JOB_SECONDS.labels(delivery.job).time():
                 await self._run_job(started, turn)
         except asyncio.CancelledError:

@@ -8,6 +8,7 @@ An empty aiohttp handler gets the same requests in the same seconds, from a thir
 import argparse
 import asyncio
 import json
+import math
 import multiprocessing
 import socket
 import statistics
@@ -49,8 +50,8 @@ def send_evenly(urls, requests):
         await asyncio.sleep(at - time.monotonic())
         started = time.perf_counter()
         async with session.post(url, data=body, headers=headers) as response:
-            assert response.status == 202
-        return time.perf_counter() - started
+            is_accepted = response.status == 202
+        return time.perf_counter() - started if is_accepted else math.inf
 
     async def stream(url, start):
         async with aiohttp.ClientSession() as session:

@@ -14,7 +14,6 @@ WAITS = {
 PROCESS_WAITS = {
     "bot.service.catch_up.INTERVAL_SECONDS": 1.0,
     "bot.service.queue.STOP_GRACE_SECONDS": 1.0,
-    "rules_store.redis_storage.TIMEOUT_SECONDS": 2.0,
     "rules_store.turns.LEASE_SECONDS": 3.0,
 }
 

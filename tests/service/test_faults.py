@@ -9,7 +9,6 @@ import pytest
 from aiohttp import web
 
 from bot.sandbox.refusals import refusal, unprocessable
-from rules_store.redis_storage import MOST_CONNECTIONS
 from tests.service.deployment import WEB, WORKER
 from tests.service.scenario import CHANGE, fail_afterwards
 from tests.service.stories import FixStory, ReviewStory
@@ -293,7 +292,7 @@ async def test_a_job_that_kills_every_worker_stops_and_the_check_run_says_so(git
 
 
 @on_redis
-async def test_three_workers_share_the_work_within_two_connections_each(
+async def test_three_workers_share_the_work_with_one_connection_each(
     github, deployment, own_redis, tmp_path
 ):
     stories, together = [ReviewStory(github) for _ in range(3)], asyncio.Barrier(3)
@@ -301,8 +300,7 @@ async def test_three_workers_share_the_work_within_two_connections_each(
         once(story, "GET", "/files", meanwhile(together.wait))
     await asyncio.gather(deployment.start(WEB), *(deployment.start(WORKER) for _ in stories))
     await asyncio.gather(*(story.begin() for story in stories for _ in range(20)))
+    assert own_redis.command("INFO")["connected_clients"] <= len(deployment.processes) + 1  # ours
     await deployment.settle()
     for story in stories:
         story.assert_ended_well()
-    others = own_redis.command("INFO")["connected_clients"] - 1
-    assert 4 <= others <= 4 * MOST_CONNECTIONS
