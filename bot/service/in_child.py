@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 import traceback
@@ -27,6 +28,7 @@ class ChildCrash(Exception):
 
 def prepare() -> None:
     os.nice(_NICENESS)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C lets the running job finish
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())  # warnings quote code too
     pygit2.settings.mwindow_size = _PACK_WINDOW_BYTES
     pygit2.settings.mwindow_mapped_limit = _MAPPED_PACK_BYTES

@@ -8,6 +8,7 @@ from bot.git.fetch import FetchError, FetchTooLarge
 from bot.github.api import is_passing, rate_limit_wait
 from bot.service.children import LimitExceeded
 from rules_store.inbox import Delivery
+from rules_store.record import NewerFormatError
 from rules_store.storage import StorageError
 from rules_store.turns import TurnLost
 
@@ -20,7 +21,10 @@ def after_failure(started: Delivery, error: Exception, now: float) -> Delivery:
     """`started` has this attempt counted. What is no fault of the job gives that attempt back."""
     if isinstance(error, LimitExceeded | FetchTooLarge):
         return replace(started, failure=str(error))
-    if isinstance(error, StorageError | TurnLost | FetchError) or is_passing(error):
+    # During a deploy, a newer process may have written what only its own kind can read.
+    if isinstance(error, StorageError | TurnLost | FetchError | NewerFormatError) or is_passing(
+        error
+    ):
         started = replace(started, attempts=started.attempts - 1, setbacks=started.setbacks + 1)
     failures = min(started.attempts + started.setbacks, len(RETRY_WAITS))
     return replace(started, due=now + max(RETRY_WAITS[failures - 1], rate_limit_wait(error, now)))

@@ -1,0 +1,133 @@
+"""What format 1 wrote. Every later release must read it: add samples, and never change these."""
+
+import sqlite3
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.github.decisions import Decisions, FollowUp, Receipt
+from bot.github.ledger import Ledger, ReportedPlace
+from bot.github.posting import finding_id_in
+from bot.knowledge.file_format import read_file
+from bot.knowledge.usual_imports import UsualImports
+from rules_store.allowance import take_from_allowance
+from rules_store.catch_up import CatchUpStore, Mark
+from rules_store.deferred import DeferredStore
+from rules_store.feedback import FeedbackStore, Tally
+from rules_store.history import HistoryStore
+from rules_store.ignores import Ignore, IgnoreStore
+from rules_store.inbox import Delivery, Inbox, Request
+from rules_store.patterns import PatternStore
+from rules_store.record import Example, Instance, Landing, NewerFormatError, PatternRecord
+from rules_store.storage import SQLITE_FILE_NAME, open_storage
+from rules_store.turns import turns_in_force
+
+FOLDER = Path(__file__).with_name("samples") / "1"
+KEY = "github:2"
+RECORD = PatternRecord(
+    "p1",
+    "python",
+    before="billing.charge($A)",
+    after="billing.charge_cents($A * 100)",
+    imports="from shop import billing",
+    words=("charge",),
+    paths=("shop/",),
+    reason="Amounts are in cents now.",
+    origin="a known change in this repository",
+    non_data_size=3,
+    instances=(
+        Instance(
+            "acme/shop", "a" * 40, "2026-01-02", "maintainer", "shop/cart.py", "Cart", "pay", 12
+        ),
+    ),
+    examples=(Example("billing.charge(net)", "billing.charge_cents(net * 100)"),),
+    counter_examples=("battery.charge(3)",),
+    landings=(Landing("a" * 40, 1_700_000_000, 4, 7, ends_old_form=True),),
+    reversals=(Landing("b" * 40, 1_700_000_500, 1),),
+    is_also_given=True,
+    is_remembered=True,
+)
+IGNORE = Ignore("f1", "Cart.pay in shop/cart.py", "maintainer", "2026-01-03", "on purpose", 8)
+REQUEST = Request(
+    "thread-5", "maintainer", "thread", "/superpattern fix", 5, 4, asked_at="2026-01-03T00:00:00Z"
+)
+DELIVERY = Delivery("guid", "obey", 1, 2, 9, received=1.5, request=REQUEST, due=2.5, attempts=1)
+MARK = Mark(1_700_000_100.0, 1_700_000_000.0, "sample")
+LEDGER = Ledger(
+    "summary", "a" * 40, "b" * 40, [ReportedPlace("f1", "p1", "shop/cart.py", "Cart.pay")]
+)
+DECISIONS = Decisions(True, True, (IGNORE,), FollowUp("maintainer", ("p1",)))
+RECEIPT = Receipt("thread-5", 3, DECISIONS, (REQUEST.asked_at, 5), ("pause",))
+
+
+async def _history(storage):
+    history = HistoryStore(storage, KEY)
+    await history.keep([], [RECORD])  # reads what was seen only once
+    return await history.mined_commits()
+
+
+# How each collection is read, and what it holds.
+READINGS = {
+    "patterns": (lambda s: PatternStore(s, KEY).all(), [RECORD]),
+    "ignores": (lambda s: IgnoreStore(s, KEY).all(), [IGNORE]),
+    "inbox": (lambda s: Inbox(s).all_waiting(), [DELIVERY]),
+    "outcomes": (
+        lambda s: FeedbackStore(s, KEY).tallies(),
+        {"p1": Tally(Counter(fixed=2, ignored=1), {7})},
+    ),
+    "pardons": (lambda s: FeedbackStore(s, KEY).quiet_patterns(), set()),
+    "reported": (
+        lambda s: FeedbackStore(s, KEY).reported(9),
+        [["f1", "p1", "shop/cart.py", "Cart.pay"]],
+    ),
+    "deferred": (lambda s: DeferredStore(s, KEY).all(), {"f2"}),
+    "mined-commits": (_history, {"c" * 40}),
+    "sightings": (_history, {"c" * 40}),
+    "allowance": (lambda s: take_from_allowance(s, "refusals", 1, "9/stranger", 0), True),
+    "turns": (turns_in_force, {"1/2/9/main"}),
+    "catch-up": (lambda s: CatchUpStore(s).mark(), MARK),
+    "recovered": (lambda s: CatchUpStore(s).recovered_since(0, MARK), {"guid"}),
+}
+
+
+def restore(folder, changed_collection=None):
+    with closing(sqlite3.connect(folder / SQLITE_FILE_NAME, isolation_level=None)) as database:
+        database.executescript((FOLDER / "store.sql").read_text())
+        database.execute(
+            "UPDATE entries SET value = json_set(value, '$.format', 99) WHERE collection LIKE ?",
+            [f"{changed_collection}%"],
+        )
+
+
+@pytest.mark.parametrize("collection", READINGS)
+async def test_the_sample_store_opens(tmp_path, collection):
+    read, expected = READINGS[collection]
+    restore(tmp_path)
+    async with open_storage(None, tmp_path) as storage:
+        assert await read(storage) == expected
+
+
+@pytest.mark.parametrize("collection", READINGS)
+async def test_a_later_format_is_refused_and_says_what_to_do(tmp_path, collection):
+    restore(tmp_path, collection)
+    async with open_storage(None, tmp_path) as storage:
+        with pytest.raises(NewerFormatError, match=r"format 99.*upgrade Superpattern"):
+            await READINGS[collection][0](storage)
+
+
+def test_the_sample_pattern_file_opens_and_a_later_one_is_refused():
+    content = (FOLDER / "patterns.yml").read_bytes()
+    assert read_file("patterns.yml", content, UsualImports()).records == [RECORD]
+    later = read_file("patterns.yml", content.replace(b"format: 1", b"format: 99"), UsualImports())
+    assert "upgrade Superpattern" in later.mistakes[0].cause
+
+
+def test_the_sample_markers_are_read():
+    ledger, receipt, finding = (FOLDER / "markers.txt").read_text().splitlines()
+    assert (Ledger.read(ledger), Receipt.read(receipt), finding_id_in(finding)) == (
+        LEDGER,
+        RECEIPT,
+        "f1",
+    )
