@@ -28,6 +28,7 @@ from bot.engine.records import (
 from bot.engine.report import place_of
 from bot.engine.results import Place
 from bot.engine.search import matches_in
+from bot.engine.snapshot import FileChange
 from bot.engine.stale import defines_member
 from bot.engine.syntax import Node, Role
 from bot.engine.terms import Reference, Tree, holes_in, leaves_in
@@ -38,6 +39,7 @@ _LARGEST_LONE_EDIT = 300  # a larger one is not made again in the same words
 _PLACES_OF_AN_IDIOM = 3
 _MOST_LEAVES = 12  # on one side; with more, it is a piece of code that was copied
 
+_LAYOUT = b" \t\r\n\\,;'\""
 _WORDY = (Role.NAME, Role.LABEL, Role.SELF, Role.LITERAL)
 
 Leaf = Reference | Tree
@@ -69,6 +71,17 @@ def mine(commit: PullRequest, landing: Landing, made_in: Instance) -> Iterator[P
             instances=tuple(instances),
             landings=(replace(landing, count=len(places), ends_old_form=ends),),
         )
+
+
+def is_only_layout(change: FileChange, base: Project, head: Project) -> bool:
+    """Spares parsing every file of a commit that reformats the tree or renews its headers."""
+    path = change.new_path
+    language = head.language_of(path) if path and path == change.old_path else None
+    if path is None or language is None:
+        return False
+    contents = (language.comment.sub(b"", each.snapshot.read(path) or b"") for each in (base, head))
+    old, new = (content.translate(None, _LAYOUT) for content in contents)
+    return old == new
 
 
 def _having_a_peer(edits: Sequence[Edit]) -> list[Edit]:

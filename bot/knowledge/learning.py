@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pygit2
 
-from bot.engine.mining import mine
+from bot.engine.mining import is_only_layout, mine
 from bot.engine.project import Project
 from bot.engine.pull_request import PullRequest
 from bot.engine.results import Options
@@ -16,6 +16,7 @@ from bot.git.history import Step, author_of, steps_in
 from bot.git.objects import Objects
 from bot.git.repository import Comparison, commit_named, compare_commits, open_repository
 from bot.languages import all_languages
+from rules_store.merging import canonical_id
 from rules_store.record import Instance, Landing, PatternRecord
 
 COMMITS_IN_A_BATCH = 40  # the most that an interruption loses; about a second's work
@@ -82,8 +83,24 @@ def records_in(
 ) -> list[PatternRecord]:
     languages = [e for e in all_languages() if e.name in (options.languages or (e.name,))]
     base, head = Project(comparison.base, languages), Project(comparison.head, languages)
-    commit = PullRequest(base, head, comparison.changes, options)
+    changes = [each for each in comparison.changes if not is_only_layout(each, base, head)]
+    commit = PullRequest(base, head, changes, options)
     records: list[PatternRecord] = []
     with commit.skipping_if_too_deep():
         records += mine(commit, Landing(step.commit, step.time, 0, step.pull_number), made_in)
-    return records
+    return _one_for_each_change(records)
+
+
+def _one_for_each_change(records: Sequence[PatternRecord]) -> list[PatternRecord]:
+    """Edits that were grouped apart may still have the same templates."""
+    by_change: dict[str, PatternRecord] = {}
+    for record in records:
+        first = by_change.setdefault(change := canonical_id(record), record)
+        if first is not record:
+            instances = (
+                *first.instances,
+                *(e for e in record.instances if e not in first.instances),
+            )
+            landing = replace(first.landings[0], count=len(instances))
+            by_change[change] = replace(first, instances=instances, landings=(landing,))
+    return list(by_change.values())

@@ -153,3 +153,15 @@ def test_two_edits_of_code_that_shares_no_name_are_not_kept(tmp_path):
     history = History(tmp_path, {path: code.format("") + "\n" for path, code in lines.items()})
     history.land({path: code.format(": int") + "\n" for path, code in lines.items()})
     assert history.records() == []
+
+
+def test_a_landing_counts_every_edit_that_has_its_templates(tmp_path):
+    bodies = {"a": "lib.plot(x)", "b": "lib.plot(x.y)", "c": "lib.plot(x.y)", "d": "lib.plot(0)"}
+    files = {
+        f"{name}.py": f"import lib\ndef run(x):\n    {code}\n" for name, code in bodies.items()
+    }
+    history = History(tmp_path, files)
+    history.land({path: text.replace("plot", "draw") for path, text in files.items()})
+    history.land({path: text.replace("plot(", "draw(  # why\n") for path, text in files.items()})
+    (record,) = history.records()
+    assert [each.count for each in record.landings] == [record.frequency] == [4]
