@@ -155,13 +155,22 @@ def test_two_edits_of_code_that_shares_no_name_are_not_kept(tmp_path):
     assert history.records() == []
 
 
-def test_a_landing_counts_every_edit_that_has_its_templates(tmp_path):
-    bodies = {"a": "lib.plot(x)", "b": "lib.plot(x.y)", "c": "lib.plot(x.y)", "d": "lib.plot(0)"}
-    files = {
-        f"{name}.py": f"import lib\ndef run(x):\n    {code}\n" for name, code in bodies.items()
-    }
-    history = History(tmp_path, files)
-    history.land({path: text.replace("plot", "draw") for path, text in files.items()})
-    history.land({path: text.replace("plot(", "draw(  # why\n") for path, text in files.items()})
-    (record,) = history.records()
+def test_a_landing_counts_edits_that_were_grouped_apart(tmp_path):
+    def version(code):
+        text = f"import lib\ndef run(self, x):\n    {code}\n"
+        values = {"a": "x", "b": "x + 1", "c": "self.size", "d": "[self]"}
+        return {f"{name}.py": text.replace("VALUE", value) for name, value in values.items()}
+
+    history = History(tmp_path, version("row = lib.plot(VALUE)\n    self.rows.append(row)"))
+    history.land(version("lib.draw(VALUE)"))
+    (record,) = history.patterns().values()
     assert [each.count for each in record.landings] == [record.frequency] == [4]
+
+
+def test_a_change_of_layout_or_comments_teaches_nothing_but_hides_nothing(tmp_path):
+    history = History(tmp_path, calling("fetch"))
+    spaced = {p: t.replace("(x)\n", "(  # why\n x,\n)\n") for p, t in calling("fetch").items()}
+    history.land(spaced)
+    assert history.records() == []
+    history.land(calling("load"))
+    assert list(history.patterns()) == [FETCH]
