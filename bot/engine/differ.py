@@ -71,6 +71,8 @@ class _Differ:
         """Records the edits, and returns the smallest ones that are in the same statement."""
         if old.kind == new.kind and old.code == new.code:
             return []
+        if _is_braced(old, new) or _is_braced(new, old):
+            return []
         if old.role is Role.BLOCK and old.kind == new.kind:
             outer = self._bodies
             self._sequence(old, new)
@@ -263,14 +265,21 @@ def without_shared_members(old: Node, new: Node) -> Pair:
     return old, new
 
 
+def _is_braced(block: Node, statement: Node) -> bool:
+    is_one = block.role is Role.BLOCK is not statement.role and len(block.children) == 1
+    return is_one and block.children[0].key == statement.key
+
+
 def _is_rest_the_same(old: Node, new: Node, pairs: Sequence[Pair]) -> bool:
-    """Besides the pairs. A lone parameter may gain or lose its brackets."""
+    """Besides the pairs. A lone parameter or statement may gain or lose its brackets."""
     paired = {node for pair in pairs for node in pair}
     before, after = ([n for n in side.children if n not in paired] for side in (old, new))
     if len(before) == len(after) == 1 and (before[0].role is Role.NAME) != (
         after[0].role is Role.NAME
     ):
         return before[0].code.strip(b"() ") == after[0].code.strip(b"() ")
+    if len(before) == len(after) == 1:
+        return _is_braced(before[0], after[0]) or _is_braced(after[0], before[0])
     return not before and not after
 
 

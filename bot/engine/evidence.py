@@ -114,9 +114,16 @@ class Evidence:
         filled = keys_in_holes(place.match) if traits.has_no_words else {}
         return {
             Sign.OTHER_SETTING: is_set_otherwise and not traits.keeps_name and doubt,
+            Sign.OTHER_ARGUMENTS: self._has_other_arguments(place),
             Sign.OTHER_OPERAND: bool(filled)
             and any(filled[name] != keys for name, keys in traits.constant_holes.items()),
         }
+
+    def _has_other_arguments(self, place: Context) -> bool:
+        """Whether a callee was replaced only in calls without arguments, and this one has some."""
+        examples = self._traits.examples
+        is_bare = len(examples) > 2 and all(_arguments_after(e.first) == 0 for e in examples)
+        return is_bare and bool(_arguments_after(place.first))
 
     @cached_property
     def _settings(self) -> set[tuple[str, str | None]]:
@@ -213,6 +220,10 @@ class Evidence:
 def _setting(place: Context) -> tuple[str, str | None]:
     node = place.first
     return node.parent.kind if node.parent else "", node.field
+
+
+def _arguments_after(callee: Node) -> int | None:
+    return len(callee.siblings[-1].children) if callee.is_first_in(Role.CALL) else None
 
 
 def _is_commented(node: Node) -> bool:

@@ -117,6 +117,12 @@ def pattern_of(edits: Sequence[Edit], placement: Placement) -> Pattern | None:
         before = (Hole(starts[0], "LIST", starts[0], kind=starts[0].kind),)
     elif is_bare(before) and not holes_in(after or ()) and not drops_argument:
         return None
+    elif (
+        placement in _BESIDE
+        and not any(leaf.node.role is not Role.TOKEN for leaf in leaves_in(before))
+        and not holes_in(before)
+    ):
+        return None  # a bare `return` says nothing of what belongs beside it
     matcher = Matcher(starts[0].source.project)
     examples = [match for start in starts if (match := matcher.match(before, start))]
     return (

@@ -23,6 +23,8 @@ def signs_of_intent(traits: Traits, places: Sequence[Context]) -> Signs:
     functions = {node.enclosing_function for node in traits.results} - {None}
     left_beside = sum(place.first.enclosing_function in functions for place in places)
     is_named = traits.replaces_named_thing
+    earlier = pattern.known.instances if pattern.known else ()
+    was_begun_here = any(each.file in traits.paths for each in earlier)
     return {
         Sign.CHOSEN_IN_FUNCTION: is_by_the_way and 2 * left_beside >= made,
         Sign.BY_THE_WAY: is_by_the_way and made < 3,
@@ -34,9 +36,20 @@ def signs_of_intent(traits: Traits, places: Sequence[Context]) -> Signs:
         and _is_kept(traits),
         Sign.STILL_WRITTEN: is_choice and not pull.words_written.isdisjoint(traits.gone_names),
         Sign.STILL_COMMON: is_choice and is_named and len(places) / (made + len(places)),
-        Sign.ANOTHER_TYPE: is_choice and all(each.is_in_annotation for each in traits.examples),
-        Sign.BOTH_WERE_USED: is_choice and _were_both_used(traits),
+        Sign.ANOTHER_TYPE: is_choice and _share_about_types(traits),
+        Sign.BOTH_WERE_USED: is_choice and not was_begun_here and _were_both_used(traits),
     }
+
+
+def _share_about_types(traits: Traits) -> float:
+    """Of the examples, those that change an annotation, or drop one."""
+    edits = traits.pattern.edits
+    if all(
+        len(e.old) == len(e.new) == 1 and e.old[0].child("type") and not e.new[0].child("type")
+        for e in edits
+    ):
+        return 1
+    return sum(each.is_in_annotation for each in traits.examples) / len(traits.examples)
 
 
 def _is_kept(traits: Traits) -> bool:

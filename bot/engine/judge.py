@@ -73,6 +73,7 @@ class Sign(Enum):
     OTHER_RECEIVER = -7, "it is a member of something else"
     OTHER_MEMBER = -14, "the examples changed it only before other members"
     OTHER_SETTING = -7, "it stands in another kind of expression than the examples did"
+    OTHER_ARGUMENTS = -14, "it is called with arguments, and no example was"
     OTHER_OPERAND = -11, "every example was about one thing, and this is about another"
 
     def __init__(self, points: int, wording: str) -> None:

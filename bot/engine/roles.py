@@ -11,6 +11,9 @@ from bot.engine.patterns import Placement
 from bot.engine.syntax import Node, Role, title_of
 from bot.engine.terms import Reference
 
+_NOTHING = ("null", "undefined", "none")
+_TRUTHS = ("true", "false")
+
 
 def other_role(
     place: Context, examples: Sequence[Context], *, is_broken: bool = False
@@ -80,15 +83,32 @@ def _other_use(place: Context, examples: Sequence[Context]) -> str | None:
     sides = (*pattern.before, *(pattern.after or ()))
     is_renaming = len(sides) == 2 and all(isinstance(term, Reference) for term in sides)
     is_first_annotation = place.is_in_annotation and not any(e.is_in_annotation for e in examples)
-    if is_first_annotation and not is_renaming:
+    is_type = place.first.kind.endswith("_type")  # such code runs nowhere
+    if is_first_annotation and not (is_renaming or is_type):
         return "the examples changed code that runs, and this is an annotation"
+    if _is_about_nothing(place, examples):
+        return "no example was about a missing value"
+    is_renaming = is_renaming and not sides[1].node.code.startswith(sides[0].node.code + b".")
     if is_renaming or place.position != "value" or place.use in {each.use for each in examples}:
         return None
     is_callee = (
         all(each.use == Role.CALL.name for each in examples) and place.first.role is Role.NAME
     )
     is_indexed_twice = place.use == "indexed" and is_indexing(sides[-1].node)
-    return "the value is used in another way here" if is_callee or is_indexed_twice else None
+    is_extended = len(sides) == 2 and sides[1].node.code.startswith(sides[0].node.code + b".")
+    is_other_member = is_extended and place.use == Role.MEMBER.name
+    is_other = is_callee or is_indexed_twice or is_other_member
+    return "the value is used in another way here" if is_other else None
+
+
+def _is_about_nothing(place: Context, examples: Sequence[Context]) -> bool:
+    """Beside `null` or `None`, an operator may mean something else, as `== null` does."""
+
+    def has_nothing(at: Context) -> bool:
+        return any(node.kind in _NOTHING for node in at.first.children)
+
+    is_operation = place.first.child("operator") is not None
+    return is_operation and has_nothing(place) and not any(map(has_nothing, examples))
 
 
 def _is_particular(place: Context, examples: Sequence[Context]) -> bool:
@@ -102,7 +122,8 @@ def _is_particular(place: Context, examples: Sequence[Context]) -> bool:
     is_count = first.role is Role.LITERAL and first.kind != "text"
     has_key = first.parent is not None and first.parent.role is Role.KEYED
     new = [term.node.kind for term in pattern.after or ()]
-    return is_count and not has_key and new == [first.kind]
+    is_flipped = first.kind in _TRUTHS and len(new) == 1 and new[0] in _TRUTHS
+    return is_count and not has_key and (new == [first.kind] or is_flipped)
 
 
 def _other_call(place: Context, examples: Sequence[Context]) -> str | None:

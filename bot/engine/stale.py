@@ -147,6 +147,12 @@ def _of_export(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
         return
     for source in _sources_with(name, upheaval, pull):
         for leaf, symbol in _symbols_ending_in(name, source):
+            if (
+                leaf.role is Role.NAME
+                and names.declarations_of(leaf)
+                and not names.is_imported(leaf)
+            ):
+                continue  # the file's own, which it need not export
             was = names.resolve(symbol, language, pull.base)
             if (
                 was.identity == before.identity

@@ -134,6 +134,8 @@ def _is_fallback(place: Context) -> bool:
         {leaf.node.last_name for leaf in leaves_in(side) if isinstance(leaf, Reference)}
         for side in (pattern.before, pattern.after or ())
     )
+    if place.position.startswith("import") and pattern.after:
+        old, new = {place.first.code.decode()}, {pattern.after[0].node.code.decode()}
     if not old - new:
         return False
     for outer in place.first.ancestors():

@@ -132,3 +132,9 @@ def test_a_document_about_a_librarys_member_of_the_same_name(pull):
     assert places(pull(base, {"auth.py": "class Login:\n    kind = 1\n"}).review()) == [
         ("use.md", 4)
     ]
+
+
+def test_a_name_that_is_no_longer_exported_still_works_in_its_own_file(pull):
+    page = "type Rate = number;\ntype Plan = {{ rate: Rate }};\nexport {{ {} }};\n"
+    base = {"a.ts": page.format("Plan, Rate"), "b.ts": "import { Rate } from './a';\n"}
+    assert places(pull(base, {"a.ts": page.format("Plan")}).review()) == [("b.ts", 1)]

@@ -183,6 +183,6 @@ def test_an_argument_that_gains_its_name(pull):
 
 def test_a_misspelt_local_in_another_file(pull):
     page = "def {0}(rows):\n    {1} = rows[0]\n    return {1}\n"
-    base = {name + ".py": page.format(name, "recipent") for name in "ab"}
-    review = pull(base, {"a.py": page.format("a", "recipient")}).review()
-    assert fixed(review) == {"b.py": page.format("b", "recipient")}
+    base = {name + ".py": page.format(name, "recipent_name") for name in "ab"}
+    review = pull(base, {"a.py": page.format("a", "recipient_name")}).review()
+    assert fixed(review) == {"b.py": page.format("b", "recipient_name")}

@@ -130,3 +130,28 @@ def test_what_a_formatter_does_is_not_an_edit(pull, before, after, suffix):
 def test_a_name_of_the_script_that_shadows_the_import(pull):
     left = "import units from 'units';\nconst f = (units) => units.convert(1);\n"
     assert places(SCRIPT_RENAME.leaving(pull, left).review()) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "left"),
+    [
+        ("return 1 == %;", "return 1 === %;", "if (null == a) stop();"),
+        ("return codes[%];", "return codes.message[%];", "codes.empty[a];"),
+        ("%.startServing();", "%.asHandler();", "app.startServing(80, done);"),
+        ("check(%.closed, true);", "check(%.closed, false);", "check(a.closed, true);"),
+        ("if (%) return 1;", "if (%) { return 1; }", "function f() { if (a) return 1; }"),
+        ("log(%);\nreturn;", "log(%);\ncleanUp();\nreturn;", "function f() {\n  return;\n}"),
+    ],
+)
+def test_script_that_only_looks_like_the_examples(pull, before, after, left):
+    imports = "import codes from 'codes';"
+    sweep = Sweep(before, after, imports, suffix=".js")
+    assert places(sweep.leaving(pull, f"{imports}\n{left}\n").review()) == []
+
+
+def test_the_old_module_as_a_fallback(pull):
+    sweep = Sweep(
+        "return Queue(%)", "return Queue(%)", "from older import Queue", "from newer import Queue"
+    )
+    left = "try:\n    from newer import Queue\nexcept ImportError:\n    from older import Queue\n"
+    assert "fallback" in reasons(sweep.leaving(pull, left))

@@ -45,6 +45,8 @@ def _is_lost_definition(upheaval: Upheaval) -> bool:
     old = upheaval.old
     if old is None or upheaval.fate is Fate.RESHAPED or old.source.language.imported_as(old):
         return False
+    if upheaval.is_top_level and upheaval.diff:
+        return not names.declarations_in(upheaval.diff.new.root, upheaval.name)
     return upheaval.is_top_level or upheaval.owner is not None
 
 
