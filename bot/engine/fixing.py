@@ -28,7 +28,9 @@ def fix_file(source: Source, suspects: Sequence[Suspect]) -> Fixed | None:
     while fixable := [each for each in suspects if each.rewrite]:
         changes = composed(fixable)
         text = splices.apply(source.text, changes)
-        result = Source(source.path, text, source.encoding, source.language, source.project)
+        result = Source(
+            source.path, text, source.encoding, source.language, source.project, is_draft=True
+        )
         faulty = _faulty(result, changes, fixable)
         if not faulty:
             fixed = _with_imports(source, result, [each for each in fixable if each.rewrite])

@@ -12,16 +12,21 @@ if TYPE_CHECKING:
 
     from bot.engine.language import Language
 
-BYTES_KEPT_PARSED = 2_000_000  # a tree takes about 26 times its source
+_BYTES_KEPT = 2_000_000  # a tree takes about 26 times its source
 
 _trees: LRUCache[tuple[str, bytes], tree_sitter.Node] = LRUCache(
-    BYTES_KEPT_PARSED, lambda root: min(root.end_byte + 100, BYTES_KEPT_PARSED)
+    _BYTES_KEPT, lambda root: min(root.end_byte + 100, _BYTES_KEPT)
 )
 
 
-def parsed(language: Language, path: str, text: bytes) -> tree_sitter.Node:
+def parsed(
+    language: Language, path: str, text: bytes, *, is_draft: bool = False
+) -> tree_sitter.Node:
+    """A draft is kept only if there is room. Evicting a tree that is in use would free nothing."""
     key = posixpath.splitext(path)[1], text
     root = _trees.get(key)
     if root is None:
-        root = _trees[key] = language.parse(path, text)
+        root = language.parse(path, text)
+        if not is_draft or _trees.currsize + _trees.getsizeof(root) <= _trees.maxsize:
+            _trees[key] = root
     return root

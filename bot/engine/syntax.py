@@ -237,7 +237,14 @@ class Source:
     """One parsed file. `text` is UTF-8, whatever the file's own encoding."""
 
     def __init__(
-        self, path: str, text: bytes, encoding: str, language: Language, project: Project
+        self,
+        path: str,
+        text: bytes,
+        encoding: str,
+        language: Language,
+        project: Project,
+        *,
+        is_draft: bool = False,
     ) -> None:
         self.path = path
         self.text = text
@@ -245,7 +252,7 @@ class Source:
         self.language = language
         self.project = project
         self.facts: dict[Any, Any] = {}  # what has been worked out about this file
-        self.root = Node(parsed(language, path, text), "file", Role.BLOCK, self)
+        self.root = Node(parsed(language, path, text, is_draft=is_draft), "file", Role.BLOCK, self)
 
     @cached_property
     def _line_starts(self) -> list[int]:

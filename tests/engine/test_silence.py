@@ -137,7 +137,7 @@ def test_a_name_of_the_script_that_shadows_the_import(pull):
     [
         ("return 1 == %;", "return 1 === %;", "if (null == a) stop();"),
         ("return codes[%];", "return codes.message[%];", "codes.empty[a];"),
-        ("%.startServing();", "%.asHandler();", "app.startServing(80, done);"),
+        ("%.serve();", "%.handler();", "app.serve(80, done);"),
         ("check(%.closed, true);", "check(%.closed, false);", "check(a.closed, true);"),
         ("if (%) return 1;", "if (%) { return 1; }", "function f() { if (a) return 1; }"),
         ("log(%);\nreturn;", "log(%);\ncleanUp();\nreturn;", "function f() {\n  return;\n}"),
