@@ -123,7 +123,7 @@ def print_sample(events, started, chaos, folder):
     print(
         f"{events:6} {time.monotonic() - started:7.0f} {worker.memory_info().rss / 2**20:9.1f}"
         f" {worker.num_fds():5} {megabytes_in(folder / 'data/0'):8.1f}"
-        f" {redis['used_memory'] / 2**20:8.1f} {redis['connected_clients'] - 1:11}",
+        f" {redis['used_memory'] / 2**20:8.1f} {redis['connected_clients'] - 2:11}",  # not our two
         flush=True,
     )
 
