@@ -7,7 +7,6 @@ import base64
 from bot.git.trees import FixedTree, TreeEntry
 from bot.github.api import Api, Refused, raising_refusals
 from bot.github.facts import Branch, Repository
-from bot.github.markdown import is_utf8
 
 # Unlike the REST call, this compares and swaps: it also fails if the branch was moved back.
 MOVE_MUTATION = """
@@ -49,8 +48,6 @@ class Branches:
 
     async def create_commit(self, tree: FixedTree, parent: str, message: str) -> str:
         """No branch moves. With no author given, GitHub signs the commit as the App's."""
-        if not all(is_utf8(entry.path) for entry in tree.entries):
-            raise Refused("it takes only file names in UTF-8")
         with raising_refusals():
             entries = [await self._entry_data(entry) for entry in tree.entries]
             created = await self._api.post(

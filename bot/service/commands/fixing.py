@@ -9,10 +9,11 @@ from bot.git.trees import fixed_tree
 from bot.github.api import Refused
 from bot.github.commands import TRIGGER
 from bot.github.facts import Branch
-from bot.github.markdown import paragraphs
+from bot.github.markdown import is_utf8, paragraphs
 from bot.github.patch_text import patch_offer
 from bot.github.review_text import clause, counted, gaps_note
 from bot.service.commands.order import Declined, Order, require_settings
+from bot.service.pull_work import PullWork
 
 
 async def fix(order: Order) -> str:
@@ -39,6 +40,14 @@ async def fix(order: Order) -> str:
     except Refused as refusal:
         return _patch_instead(f"GitHub refused ({clause(str(refusal))})", review)
     return with_remarks(f"Fixed {fixed_count(review)} in {commit}.", review)
+
+
+async def commit_fixes(work: PullWork, review: Review, parent: str, message: str) -> str:
+    """No branch moves."""
+    if not all(is_utf8(file.path) for file in review.fixed_files):
+        raise Refused("it takes only file names in UTF-8")
+    tree = await (await work.clone(parent)).run(fixed_tree, parent, review.fixed_files)
+    return await work.github.branches.create_commit(tree, parent, message)
 
 
 def require_fixes(review: Review) -> None:
@@ -75,14 +84,12 @@ async def _obstacle(order: Order, branch: Branch | None) -> str | None:
 
 async def _commit(order: Order, review: Review, trailer: str) -> str:
     branches, pull = order.work.github.branches, order.work.pull
-    clone = await order.work.pull_clone()
-    tree = await clone.run(fixed_tree, pull.head, review.fixed_files)
     # No text from the repository: in a commit message, it could close an issue.
     message = paragraphs(
         f"Finish the change in {fixed_count(review)}",
         f"Requested-by: {order.request.sender}\n{trailer}",
     )
-    commit = await branches.create_commit(tree, pull.head, message)
+    commit = await commit_fixes(order.work, review, pull.head, message)
     try:
         await branches.move(pull.head_branch, before=pull.head, after=commit)
     except Refused:

@@ -5,17 +5,16 @@ from __future__ import annotations
 import hashlib
 
 from bot.engine.results import Review
-from bot.git.trees import commit_without, fixed_tree
+from bot.git.trees import commit_without
 from bot.github.api import Refused
 from bot.github.decisions import FollowUp
 from bot.github.markdown import paragraphs
 from bot.github.patch_text import patch_offer
 from bot.github.reports import change_label
 from bot.github.review_text import clause, short_code
-from bot.service.commands.fixing import fixed_count, with_remarks
+from bot.service.commands.fixing import commit_fixes, fixed_count, with_remarks
 from bot.service.commands.order import Declined, Order, require_settings
 from bot.service.pull_work import PullWork
-from bot.service.workspace import Clone
 
 _MOST_CHANGES_LISTED = 20
 
@@ -54,7 +53,7 @@ async def open_follow_up(work: PullWork, wish: FollowUp) -> str:
         raise Declined(with_remarks("No fix is left for a follow-up.", review))
     title = f"Finish the change from #{pull.number}"
     try:
-        await _create_branch(work, name, clone, base.tip, review, title)
+        await _create_branch(work, name, base.tip, review, title)
         body = _description(review, wish, pull.number)
         number = await branches.open_pull_request(name, pull.base_branch, title, body)
     except Refused as refusal:
@@ -71,7 +70,7 @@ def _branch_name(pull_number: int, wish: FollowUp) -> str:
 
 
 async def _create_branch(
-    work: PullWork, name: str, clone: Clone, parent: str, review: Review, title: str
+    work: PullWork, name: str, parent: str, review: Review, title: str
 ) -> None:
     """A branch that an earlier attempt made is used as it is; anyone else's is left alone."""
     branches = work.github.branches
@@ -79,10 +78,8 @@ async def _create_branch(
     existing = await branches.named(name)
     if existing and await branches.recent_commit_with(trailer, existing.tip):
         return
-    tree = await clone.run(fixed_tree, parent, review.fixed_files)
-    await branches.create(
-        name, await branches.create_commit(tree, parent, paragraphs(title, trailer))
-    )
+    commit = await commit_fixes(work, review, parent, paragraphs(title, trailer))
+    await branches.create(name, commit)
 
 
 def _description(review: Review, wish: FollowUp, pull_number: int) -> str:
