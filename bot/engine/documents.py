@@ -22,7 +22,7 @@ _FENCE = re.compile(r"\s*(`{3,}|~{3,})\s*\{?(\w*)")
 _DIRECTIVE = re.compile(r"\s*\.\. ([\w:-]+)::\s*(\w*)")
 _CODE_DIRECTIVES = frozenset({"code", "code-block", "sourcecode", "doctest", "testcode"})
 _PROMPT = re.compile(r"\s*(>>>|\.\.\.) ")
-_MODULE_IMPORTED = re.compile(r"^\W*import (?:[\w.]+ as )?(\w+)\s*$")
+_MODULE_IMPORTED = re.compile(r"^\W*import (?:[\w.]+ as )?(\w+)[\w.]*\s*$")
 _NOT_CODE = re.compile(r""""[^"]*"|'[^']*'|(#|//).*""")
 
 

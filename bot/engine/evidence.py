@@ -208,8 +208,7 @@ class Evidence:
     def _is_copy_of_an_example(self, function: Node) -> bool:
         if function not in self._is_near_copy:
             others = (each.first.enclosing_function for each in self._traits.examples[:10])
-            here = self._traits.pattern.examples_in[function.source]
-            is_edited = any(edit.result.enclosing_function is function for edit, _ in here)
+            is_edited = function in self._traits.innermost_functions
             # Tests are copied so as to differ.
             self._is_near_copy[function] = not (is_edited or self._sides == {True}) and any(
                 twins.likeness(function, other) >= twins.NEAR_COPY for other in others if other

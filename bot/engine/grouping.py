@@ -95,7 +95,9 @@ def placements_for(edit: Edit) -> list[Placement]:
     if edit.parent.role is not Role.BLOCK:
         return [Placement.INTO]
     after = [Placement.AFTER] if edit.index else []
-    return after + ([Placement.BEFORE] if edit.index < len(edit.parent.children) else [])
+    before = [Placement.BEFORE] if edit.index < len(edit.parent.children) else []
+    is_import = edit.parent.source.language.is_import
+    return [each for each in after + before if not is_import(_start_of(edit, each))]
 
 
 def _start_of(edit: Edit, placement: Placement) -> Node:

@@ -20,7 +20,7 @@ def signs_of_intent(traits: Traits, places: Sequence[Context]) -> Signs:
     pattern, pull, made = traits.pattern, traits.pull, traits.times_made
     is_choice = not traits.keeps_name
     is_by_the_way = traits.background.repeated_share < 0.5 and not pattern.known
-    functions = {node.enclosing_function for node in traits.results} - {None}
+    functions = traits.innermost_functions
     left_beside = sum(place.first.enclosing_function in functions for place in places)
     is_named = traits.replaces_named_thing
     earlier = pattern.known.instances if pattern.known else ()

@@ -14,7 +14,7 @@ from bot.engine import names
 from bot.engine.edits import Edit
 from bot.engine.language import Language
 from bot.engine.matching import Match
-from bot.engine.syntax import Role, Source
+from bot.engine.syntax import Node, Role, Source
 from bot.engine.terms import Hole, Reference, Term, leaves_in, template_text
 from rules_store.record import PatternRecord
 
@@ -69,6 +69,10 @@ class Pattern:
         for edit, example in zip(self.edits, self.examples, strict=True):
             found[edit.result.source].append((edit, example))
         return found
+
+    @cached_property
+    def results(self) -> set[Node]:
+        return {node for edit in self.edits for node in edit.new}
 
     @cached_property
     def companions(self) -> list[set[Edit]]:

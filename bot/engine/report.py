@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from bot.engine import names, splices
 from bot.engine.definitions import Upheaval
@@ -68,14 +69,18 @@ def _span(suspect: Suspect) -> tuple[int, int]:
 
 
 def finding_ids(suspects: Sequence[Suspect]) -> list[str]:
-    """From the code and its function, not its line, so that a finding may move."""
+    """For one file. From the code and its function, not its line, so that a finding may move."""
     seen: Counter[tuple[str, ...]] = Counter()
+    fixed_twins = cache(_fixed_lines)
     ids = []
     for suspect in suspects:
         node = suspect.nodes[0]
-        key = (id_of(suspect.cause), node.source.path, place_of(node).unit, _squeezed_line(node))
+        unit, line = place_of(node).unit, _squeezed_line(node)
+        key = (id_of(suspect.cause), node.source.path, unit, line)
         seen[key] += 1
-        ids.append(short_id("f", *key, str(seen[key] + _fixed_twins_above(suspect))))
+        # Equal lines are told apart by their order, which must hold when one of them is fixed.
+        twins = fixed_twins(suspect.pattern, node.source)[unit, line] if suspect.pattern else []
+        ids.append(short_id("f", *key, str(seen[key] + sum(at < node.start for at in twins))))
     return ids
 
 
@@ -83,15 +88,13 @@ def _squeezed_line(node: Node) -> str:
     return "".join(_line(node.source, node.start).split())
 
 
-def _fixed_twins_above(suspect: Suspect) -> int:
-    """Equal lines are told apart by their order, which must hold when one of them is fixed."""
-    node, pattern = suspect.nodes[0], suspect.pattern
-    return sum(
-        edit.result.start < node.start
-        and names.named_function_around(edit.result) is names.named_function_around(node)
-        and _squeezed_line(example.nodes[0]) == _squeezed_line(node)
-        for edit, example in (pattern.examples_in[node.source] if pattern else ())
-    )
+def _fixed_lines(pattern: Pattern, source: Source) -> dict[tuple[str, str], list[int]]:
+    """Where the examples are, by their function and their line as it was."""
+    found = defaultdict(list)
+    for edit, example in pattern.examples_in[source]:
+        key = place_of(edit.result).unit, _squeezed_line(example.nodes[0])
+        found[key].append(edit.result.start)
+    return found
 
 
 def findings_of(

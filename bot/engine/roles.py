@@ -120,7 +120,8 @@ def _is_particular(place: Context, examples: Sequence[Context]) -> bool:
     if pattern.after == () and all(each.first.role is Role.LITERAL for each in examples):
         return first.key not in {each.first.key for each in examples}
     is_count = first.role is Role.LITERAL and first.kind != "text"
-    has_key = first.parent is not None and first.parent.role is Role.KEYED
+    is_keyed = first.parent is not None and first.parent.role is Role.KEYED
+    has_key = is_keyed and place.slot in {each.slot for each in examples}
     new = [term.node.kind for term in pattern.after or ()]
     is_flipped = first.kind in _TRUTHS and len(new) == 1 and new[0] in _TRUTHS
     return is_count and not has_key and (new == [first.kind] or is_flipped)

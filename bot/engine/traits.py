@@ -76,6 +76,10 @@ class Traits:
         return {outermost_function(node) for node in self.results}
 
     @cached_property
+    def innermost_functions(self) -> set[Node]:
+        return set(filter(None, (node.enclosing_function for node in self.results)))
+
+    @cached_property
     def packages(self) -> set[str]:
         return {self.pull.files.package_of(node.source) for node in self.results}
 
@@ -135,7 +139,12 @@ class Traits:
         new = leaves_in(self.pattern.after or ())
         if not self._is_replacement or not any(isinstance(leaf, Reference) for leaf in self.gone):
             return False
-        return bool(new) and all(leaf.node.text not in _SELVES for leaf in new)
+        is_unnamed = all(leaf.node.role in (Role.TOKEN, Role.LITERAL) for leaf in new)
+        is_unwrapped = not new or (is_unnamed and self.pattern.before[0].node.is_statement)
+        is_local = any(leaf.node.text in _SELVES for leaf in new) or variables.needs_locals(
+            self.pattern
+        )
+        return not (is_unwrapped or is_local)
 
     @cached_property
     def has_rare_name(self) -> bool:

@@ -62,7 +62,7 @@ def _is_a_result(place: Context, pull: PullRequest) -> bool:
         return False
     if pull.wrote(place.match.nodes):
         return any(diff.makers.get(n) in place.pattern.parts for n in (first, *first.ancestors()))
-    return any(first in edit.new for edit, _ in place.pattern.examples_in[first.source])
+    return first in place.pattern.results
 
 
 def _has_new_form(place: Context, pull: PullRequest) -> bool:
