@@ -114,12 +114,12 @@ class Evidence:
         filled = keys_in_holes(place.match) if traits.has_no_words else {}
         return {
             Sign.OTHER_SETTING: is_set_otherwise and not traits.keeps_name and doubt,
-            Sign.OTHER_ARGUMENTS: self._has_other_arguments(place),
+            Sign.OTHER_ARGUMENTS: self.has_other_arguments(place),
             Sign.OTHER_OPERAND: bool(filled)
             and any(filled[name] != keys for name, keys in traits.constant_holes.items()),
         }
 
-    def _has_other_arguments(self, place: Context) -> bool:
+    def has_other_arguments(self, place: Context) -> bool:
         """Whether a callee was replaced only in calls without arguments, and this one has some."""
         examples = self._traits.examples
         is_bare = len(examples) > 2 and all(_arguments_after(e.first) == 0 for e in examples)

@@ -37,6 +37,7 @@ def signs_of_intent(traits: Traits, places: Sequence[Context]) -> Signs:
         Sign.STILL_WRITTEN: is_choice and not pull.words_written.isdisjoint(traits.gone_names),
         Sign.STILL_COMMON: is_choice and is_named and len(places) / (made + len(places)),
         Sign.ANOTHER_TYPE: is_choice and _share_about_types(traits),
+        Sign.ANOTHER_CLASS: is_choice and is_named and not pattern.known and _swaps_classes(traits),
         Sign.BOTH_WERE_USED: is_choice and not was_begun_here and _were_both_used(traits),
     }
 
@@ -49,7 +50,25 @@ def _share_about_types(traits: Traits) -> float:
         for e in edits
     ):
         return 1
-    return sum(each.is_in_annotation for each in traits.examples) / len(traits.examples)
+    examples = traits.examples
+    return sum(each.is_in_annotation or _is_generic_type(each) for each in examples) / len(examples)
+
+
+def _is_generic_type(example: Context) -> bool:
+    return example.use == "indexed" and _is_class_name(example.first.last_name)
+
+
+def _is_class_name(name: str) -> bool:
+    return name[:1].isupper() and not name.isupper()
+
+
+def _swaps_classes(traits: Traits) -> bool:
+    """One class for another of the same module, as `StringIO` for `BytesIO`: each has its use."""
+    sides = (*traits.pattern.before, *(traits.pattern.after or ()))
+    symbols = [term.symbol for term in sides if isinstance(term, Reference)]
+    if len(sides) != 2 or len(symbols) != 2 or traits.takes_definition_away:
+        return False
+    return symbols[0][:-1] == symbols[1][:-1] and all(_is_class_name(s[-1]) for s in symbols)
 
 
 def _is_kept(traits: Traits) -> bool:

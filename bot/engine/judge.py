@@ -38,6 +38,7 @@ class Sign(Enum):
     STILL_WRITTEN = -2, "this pull request's new code uses the old name"
     STILL_COMMON = -7, "the old name is still the common one"
     BOTH_WERE_USED = -5, "the edited files already used both names"
+    ANOTHER_CLASS = -10, "the examples chose another class of the same module"
     ANOTHER_TYPE = -16, "the examples gave their declarations another type"
     # How widely it was made
     THREE_EXAMPLES = 3, "the change was made again and again"

@@ -138,6 +138,12 @@ class PathFilter:
             ]
         return self._attributes[folder]
 
+    def is_ignored_by_git(self, path: str) -> bool:
+        content = self.project.snapshot.read(".gitignore")
+        lines = content.decode("utf-8-sig", "replace").splitlines() if content else []
+        named = tuple(line for line in lines if line.endswith(posixpath.basename(path)))
+        return bool(named) and spec_of(named).match_file(path)
+
     def package_of(self, source: Source) -> str:
         """The nearest folder above the file that declares its own dependencies."""
         folder, is_file = posixpath.dirname(source.path), self.project.snapshot.is_file

@@ -9,7 +9,7 @@ from bot.engine.context import Context, is_indexing
 from bot.engine.grouping import adds_return_type
 from bot.engine.patterns import Placement
 from bot.engine.syntax import Node, Role, title_of
-from bot.engine.terms import Reference
+from bot.engine.terms import Reference, holes_in, leaves_in
 
 _NOTHING = ("null", "undefined", "none")
 _TRUTHS = ("true", "false")
@@ -31,6 +31,10 @@ def other_role(
         return "the value is particular to its place"
     if changes_arguments(place) and (difference := _other_call(place, examples)):
         return difference
+    if _lacks_shared_keyword(place, examples):
+        return "it lacks a keyword that every example passed on"
+    if _lacks_neighbour(place, examples):
+        return "it lacks the item beside which every example put the new one"
     if place.pattern.is_wrapping and not any(_stands_like(place, each) for each in examples):
         return "it is not the same kind of value in the same position"
     origin, is_named = _origin(place.first), not place.pattern.is_wrapping and not is_broken
@@ -115,6 +119,8 @@ def _is_particular(place: Context, examples: Sequence[Context]) -> bool:
     pattern, first = place.pattern, place.first
     if first.role is Role.SELF and pattern.after:
         return True
+    if _drops_another_number(place, examples):
+        return True
     if adds_return_type(pattern.edits[0]):
         return names.name_of(first) not in {names.name_of(each.first) for each in examples}
     if pattern.after == () and all(each.first.role is Role.LITERAL for each in examples):
@@ -125,6 +131,18 @@ def _is_particular(place: Context, examples: Sequence[Context]) -> bool:
     new = [term.node.kind for term in pattern.after or ()]
     is_flipped = first.kind in _TRUTHS and len(new) == 1 and new[0] in _TRUTHS
     return is_count and not has_key and (new == [first.kind] or is_flipped)
+
+
+def _drops_another_number(place: Context, examples: Sequence[Context]) -> bool:
+    """The new form may say by itself what the examples' number said, as "once" does."""
+    pattern = place.pattern
+    carried = {hole.name for hole in holes_in(pattern.after or ())}
+    for name, run in place.match.holes.items() if pattern.after else ():
+        is_number = len(run) == 1 and run[0].text.isdecimal()
+        theirs = [node.text for each in examples for node in each.match.holes[name]]
+        if is_number and name not in carried and run[0].text not in theirs:
+            return all(map(str.isdecimal, theirs))
+    return False
 
 
 def _other_call(place: Context, examples: Sequence[Context]) -> str | None:
@@ -145,6 +163,38 @@ def _other_call(place: Context, examples: Sequence[Context]) -> str | None:
     ):
         return "a later argument would take its place"
     return None
+
+
+def _lacks_shared_keyword(place: Context, examples: Sequence[Context]) -> bool:
+    """Where arguments move to another call, which may take only those that the examples had."""
+    pattern = place.pattern
+    old, new = (
+        {leaf.node.last_name for leaf in leaves_in(s)}
+        for s in (pattern.before, pattern.after or ())
+    )
+    if not old < new or len(examples) < 2:
+        return False
+
+    def keywords(at: Context) -> set[str]:
+        filled = (node for run in at.match.holes.values() for node in run)
+        items = (i for n in filled for i in (n.children if n.role is Role.ARGUMENTS else [n]))
+        return {title_of(item) for item in items if item.role is Role.KEYED}
+
+    everywhere = set.intersection(*map(keywords, examples))
+    return bool(everywhere) and everywhere.isdisjoint(keywords(place))
+
+
+def _lacks_neighbour(place: Context, examples: Sequence[Context]) -> bool:
+    """As where `proxy` joins each `proxies`. The new item takes after that one."""
+    edits = place.pattern.edits
+    if place.pattern.placement is not Placement.INTO or len(examples) < 2:
+        return False
+    new = title_of(edits[0].new[0])
+    beside = (
+        {title_of(n) for n in e.parent.children[max(e.index - 1, 0) : e.index + 1]} for e in edits
+    )
+    alike = {title for title in set.intersection(*beside) if len(new) > 3 and title[:4] == new[:4]}
+    return bool(alike) and alike.isdisjoint(map(title_of, place.first.children))
 
 
 def _is_followed(argument: Context) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from bot.engine import variables
 from bot.engine.edits import Edit
 from bot.engine.interfaces import would_break_callers
+from bot.engine.judge import ENOUGH
 from bot.engine.overlaps import distinct, removes
 from bot.engine.patterns import Pattern
 from bot.engine.pull_request import PullRequest
@@ -16,6 +17,10 @@ from bot.engine.suspects import BROKEN, Docket, Suspect
 from bot.engine.syntax import Node
 
 _NEEDS_ANOTHER = "it needs another change first"
+_PART_OF_MORE = "the examples changed more than this"
+# These reasons for having no fix also suggest that the place is not like the examples.
+_DOUBTS = (_NEEDS_ANOTHER, _PART_OF_MORE)
+_SURE = ENOUGH + 10
 
 
 def settle(suspects: Sequence[Suspect], pull: PullRequest, docket: Docket) -> list[Suspect]:
@@ -28,7 +33,11 @@ def settle(suspects: Sequence[Suspect], pull: PullRequest, docket: Docket) -> li
             docket.clear(suspect.cause, suspect.nodes[0], why)
     for suspect in kept:
         if suspect.rewrite and not _has_its_companions(suspect, kept):
-            suspect.withdraw_fix("the examples changed more than this")
+            suspect.withdraw_fix(_PART_OF_MORE)
+    doubtful = [each for each in kept if each.no_fix in _DOUBTS and each.strength < _SURE]
+    for suspect in doubtful:
+        docket.clear(suspect.cause, suspect.nodes[0], suspect.no_fix)
+    kept = [each for each in kept if each not in doubtful] if doubtful else kept
     return sorted(distinct(kept), key=lambda each: (each.nodes[0].start, -each.nodes[-1].end))
 
 
@@ -64,8 +73,15 @@ def _obstacle(suspect: Suspect, suspects: Sequence[Suspect]) -> str | None:
         if not _rely_on(suspect, [s for s in suspects if _declares(s, name, match.nodes[0])]):
             return "the new code needs a variable that does not exist here"
     for use in variables.orphaned_uses(pattern, match):
-        if not _rely_on(suspect, [s for s in suspects if s is not suspect and removes(s, use)]):
+        if _rely_on(suspect, [s for s in suspects if s is not suspect and removes(s, use)]):
+            continue
+        if not (
+            pattern.edits
+            and all(pattern.companions)
+            and any(node.contains(use) for node in match.nodes)
+        ):
             return "the change takes away a variable that is still read here"
+        suspect.withdraw_fix("its body would have to change too, as the examples' did")
     if not pattern.known and _adds_unused_variable(suspect, suspects):
         return "the change would add a variable that nothing here reads"
     return None

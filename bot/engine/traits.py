@@ -30,7 +30,8 @@ _SELVES = ("self", "cls", "this", "super")  # what they mean depends on the plac
 class Background(NamedTuple):
     """What else the pull request does."""
 
-    lost_names: frozenset[str] = frozenset()  # of definitions that it took away
+    lost_names: frozenset[str] = frozenset()  # of the top-level definitions that it took away
+    lost_members: frozenset[str] = frozenset()
     reshaped_names: frozenset[str] = frozenset()
     repeated_share: float = 1  # of its edits, those that are examples of some pattern
 
@@ -164,8 +165,10 @@ class Traits:
     def takes_definition_away(self) -> bool:
         """Of something that the old form uses; not where the examples are the definitions."""
         is_use = all(each.position not in ("definition", "declaration") for each in self.examples)
+        lost_names, lost_members = self.background.lost_names, self.background.lost_members
         return is_use and any(
-            leaf.node.last_name in self.background.lost_names for leaf in self.gone
+            node.last_name in lost_names or (node.last_name in lost_members and _is_member(node))
+            for node in (leaf.node for leaf in self.gone)
         )
 
     @cached_property
@@ -283,6 +286,10 @@ def _mends_spelling(gone: Sequence[str], come: Sequence[str]) -> bool:
     differing = (Counter(old) - Counter(new)) + (Counter(new) - Counter(old))
     is_inner = old[0] == new[0] and old[-1] == new[-1] and old != new
     return is_inner and differing.total() <= 1 and SequenceMatcher(None, old, new).ratio() > 0.85
+
+
+def _is_member(name: Node) -> bool:
+    return Role.MEMBER in (name.role, name.parent.role if name.parent else None)
 
 
 def _meaning(leaf: Reference | Tree) -> object:

@@ -117,13 +117,19 @@ def orphaned_uses(pattern: Pattern, match: Match) -> list[Node]:
     ]
     redeclared = {node.text for node in names_in(after) if _declares_outside(node, after)}
     lost = filter(names.is_declaration, _walk_outside(match.nodes, kept))
-    return [use for name in lost if name.text not in redeclared for use in _readers(name, match)]
+    return [
+        use for name in lost if name.text not in redeclared for use in _readers(name, match, kept)
+    ]
 
 
-def _readers(declaration: Node, match: Match) -> list[Node]:
-    """The uses outside the match that may read what this declaration stores."""
-    occurrences = names.occurrences_of(declaration)
-    others = [n for n in occurrences if not any(each.contains(n) for each in match.nodes)]
+def _readers(declaration: Node, match: Match, kept: Sequence[Node]) -> list[Node]:
+    """The uses that outlive the fix, and may read what this declaration stores."""
+    others = [
+        node
+        for node in names.occurrences_of(declaration)
+        if any(each.contains(node) for each in kept)
+        or not any(each.contains(node) for each in match.nodes)
+    ]
     uses = [node for node in others if not names.is_declaration(node)]
     stores = [node for node in others if names.is_declaration(node)]
     following = next((use for use in uses if use.start > declaration.start), None)

@@ -9,8 +9,9 @@ from dataclasses import replace
 from bot.engine import names, roles, variables
 from bot.engine.context import Context
 from bot.engine.deprecation import is_deprecated
+from bot.engine.edits import Edit
 from bot.engine.matching import parameter_taking
-from bot.engine.paths import is_marked_ignored
+from bot.engine.paths import is_marked_ignored, is_test
 from bot.engine.patterns import Placement
 from bot.engine.pull_request import PullRequest
 from bot.engine.syntax import DEFINITIONS, Node, Role, title_of
@@ -19,6 +20,7 @@ from bot.engine.terms import Hole, Reference, Term, Tree, leaves_in, walk_terms
 MARKED = "a comment says to ignore it"
 WRITTEN_HERE = "this pull request wrote it"
 _STATEMENTS_NEARBY = 8
+_TEST_MARKS = frozenset({"skip", "only", "todo", "failing", "fails", "xfail", "it", "xit"})
 _CHOICES = ("if_statement", "try_statement", "conditional_expression", "ternary_expression")
 _FEATURE_TEST = re.compile(rb"(?i)version|hasattr|typeof|(Import|Attribute|ModuleNotFound)Error")
 
@@ -48,6 +50,8 @@ def veto(
         return "it is in a deprecated function or class"
     if not is_broken and _is_fallback(place):
         return "it is a fallback for where the new form is missing"
+    if not is_broken and pattern.edits and _toggles_a_test(pattern.edits[0]):
+        return "whether a test runs is particular to that test"
     if _makes_new_variable(place):
         return "the new variable is made from it"
     if variables.reads_own_variable(pattern, match):
@@ -147,6 +151,15 @@ def _is_fallback(place: Context) -> bool:
             if is_guard and any(next(outer.source.offsets_of(n, outer), 0) for n in new - old):
                 return True
     return False
+
+
+def _toggles_a_test(edit: Edit) -> bool:
+    gone, come = edit.gist
+    return (
+        bool(gone or come)
+        and _TEST_MARKS.issuperset((*gone, *come))
+        and is_test(edit.site.source.path)
+    )
 
 
 def _makes_new_variable(place: Context) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -20,6 +21,7 @@ from rules_store.merging import canonical_id
 from rules_store.record import Instance, Landing, PatternRecord
 
 COMMITS_IN_A_BATCH = 40  # the most that an interruption loses; about a second's work
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @dataclass
@@ -39,6 +41,11 @@ class Merge:
     commit: str  # on the base branch: the merge, the squash, or the last one rebased
     before: str  # a commit from which `commit` differs by this pull request alone
     own_commits: tuple[str, ...] = ()  # its others on that branch, which history must not recount
+
+
+def collect_seldom() -> None:
+    """For a process that mines: syntax trees are cyclic, and live for a whole commit."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def batches_to_mine(

@@ -17,11 +17,6 @@ _CONTEXT_LASTS_SECONDS = 30 * 24 * 60 * 60
 _SHORT_ID = 7  # as GitHub shows a commit
 
 
-def commits_to_test(records: Iterable[PatternRecord]) -> set[str]:
-    """All that `applicable` will ask about, for a caller who must find out beforehand."""
-    return {each.commit for record in records for each in (*record.landings, *record.reversals)}
-
-
 def applicable(
     records: Iterable[PatternRecord], is_in_base: Callable[[str], bool], base_time: int
 ) -> list[PatternRecord]:

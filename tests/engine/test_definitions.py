@@ -138,3 +138,37 @@ def test_a_name_that_is_no_longer_exported_still_works_in_its_own_file(pull):
     page = "type Rate = number;\ntype Plan = {{ rate: Rate }};\nexport {{ {} }};\n"
     base = {"a.ts": page.format("Plan, Rate"), "b.ts": "import { Rate } from './a';\n"}
     assert places(pull(base, {"a.ts": page.format("Plan")}).review()) == [("b.ts", 1)]
+
+
+def test_a_module_that_is_now_made_by_the_build(pull):
+    base = {"shop/_version.py": "number = 1\n", "shop/a.py": "from ._version import number\n"}
+    assert places(pull(base, {"shop/_version.py": None}).review()) == [("shop/a.py", 1)]
+    head = {"shop/_version.py": None, ".gitignore": "shop/_version.py\n"}
+    assert places(pull(base, head).review()) == []
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import Box = kit.Box;\nlet a: Box;\n",
+        "export { kit as Box };\n",
+        "type A<T> = T extends (infer Box)[] ? Box : 1;\n",
+    ],
+)
+def test_other_ways_for_typescript_to_have_a_name(pull, code):
+    start = "import kit from 'kit';\n"
+    assert places(pull({"a.ts": start + "type Box = 1;\n"}, {"a.ts": start + code}).review()) == []
+
+
+@pytest.mark.parametrize(
+    ("page", "call"),
+    [
+        ("def build(cls, {}): ...\n", "build(int, {})"),
+        ("class A:\n    def build(this, {}): ...\n", "A().build({})"),
+        ("class A:\n    @staticmethod\n    def build(self, {}): ...\n", "A.build(int, {})"),
+    ],
+)
+def test_only_a_method_has_its_first_parameter_filled_for_it(pull, page, call):
+    calls = f"{call.format('1')}\n{call.format('1, 2')}\n"
+    request = pull({"a.py": page.format("a, b") + calls}, {"a.py": page.format("a") + calls})
+    assert places(request.review()) == [("a.py", page.count("\n") + 2)]

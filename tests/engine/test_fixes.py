@@ -87,3 +87,9 @@ def test_a_quoted_type_never_becomes_an_operand(pull):
     assert "operand" in reason_for_no_fix(
         sweep.leaving(pull, "import typing as t\nx = t.Optional['Box']\n")
     )
+
+
+def test_arguments_that_no_example_had_are_not_passed_to_the_new_callee(pull):
+    sweep = Sweep("%.spy = old.make_spy()", "%.spy = new.stub()", "import new, old")
+    request = sweep.leaving(pull, "import old\nold.make_spy(a, 'b')\n")
+    assert request.review().fixed_files == ()

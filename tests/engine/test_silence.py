@@ -155,3 +155,44 @@ def test_the_old_module_as_a_fallback(pull):
     )
     left = "try:\n    from newer import Queue\nexcept ImportError:\n    from older import Queue\n"
     assert "fallback" in reasons(sweep.leaving(pull, left))
+
+
+def test_arguments_that_move_to_a_call_which_may_not_take_them(pull):
+    sweep = Sweep(
+        "return web.Client(app=%)", "return web.Client(via=web.Bridge(app=%))", "import web"
+    )
+    assert places(sweep.leaving(pull, "import web\nweb.Client(timeout=1)\n").review()) == []
+
+
+def test_a_new_keyword_that_takes_after_its_neighbour(pull):
+    sweep = Sweep("web.get(%, proxies=[])", "web.get(%, proxy=None, proxies=[])", "import web")
+    left = "import web\nweb.get(a, timeout=1)\nweb.get(a, proxies=[])\n"
+    assert places(sweep.leaving(pull, left).review()) == [("shop/left.py", 3)]
+
+
+def test_an_inserted_statement_beside_an_import(pull):
+    page = "import kit\n{}\ndef {}(): ...\n"
+    base = {f"{name}.py": page.format("", name) for name in "abcd"}
+    head = {f"{name}.py": page.format("kit.start()", name) for name in "abc"}
+    assert places(pull(base, head).review()) == []
+
+
+def test_a_types_alias_is_given_another_type(pull):
+    sweep = Sweep("Rows = t.Dict[str, %]", "Rows = t.Mapping[str, %]", "import typing as t")
+    left = "import typing as t\n" + "".join(
+        f"class C{n}(t.Dict[int, int]): ...\n" for n in range(4)
+    )
+    assert places(sweep.leaving(pull, left).review()) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "left"),
+    [
+        ("test.skip('a', %);", "test('a', %);", "test.skip('b', run);"),
+        ("on(({ end }) => { go(%); });", "on(() => { go(%); });", "on(({ end }) => { go(end); });"),
+    ],
+    ids=["a skipped test", "a parameter that the body still reads"],
+)
+def test_script_tests_that_must_stay(pull, before, after, left):
+    sweep = Sweep(before, after, "import test from 'runner';", suffix=".test.js")
+    assert places(sweep.leaving(pull, f"import test from 'runner';\n{left}\n").review()) == []

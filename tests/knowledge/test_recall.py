@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.knowledge.deferral import ids_to_defer, without_deferred
-from bot.knowledge.recall import applicable, commits_to_test
+from bot.knowledge.recall import applicable
 from rules_store.record import Landing, PatternRecord
 from tests.knowledge.histories import History, calling, modules
 from tests.repos import fixed, places
@@ -112,7 +112,6 @@ def test_a_record_cites_where_it_was_made_most(landings, citation):
 
 def test_a_reversal_counts_only_on_the_branches_that_have_it():
     record = replace(RECORD, reversals=(Landing("b", 1, 14),))
-    assert commits_to_test([record]) == {"a" * 40, "b"}
     assert applicable([record], lambda _: True, 0) == []
     assert len(applicable([record], lambda commit: commit != "b", 0)) == 1
 

@@ -23,14 +23,20 @@ _KNOWN = Verdict(ENOUGH, Sign.KNOWN.wording)
 def follow(
     patterns: Sequence[Pattern], upheavals: Sequence[Upheaval], pull: PullRequest, docket: Docket
 ) -> None:
-    lost = frozenset(each.name for each in upheavals if _is_lost_definition(each))
+    lost = list(filter(_is_lost_definition, upheavals))
     reshaped = frozenset(_called_as(each) for each in upheavals if each.fate is Fate.RESHAPED)
     repeated = [p for p in patterns if len(p.edits) > 1 or p.known]
     parts = {part for p in repeated for edit in p.edits for part in edit.parts}
     explained = {part for pattern in patterns for part in pattern.parts}
     share = len(explained) / (sum(len(diff.smallest) for diff in pull.diffs.values()) or 1)
+    background = Background(
+        frozenset(each.name for each in lost if not each.owner),
+        frozenset(each.name for each in lost if each.owner),
+        reshaped,
+        share,
+    )
     followed = [
-        Traits(pattern, pull, Background(lost, reshaped, share))
+        Traits(pattern, pull, background)
         for pattern in patterns
         if not (_is_fragment(pattern) and parts.issuperset(pattern.edits))
     ]
@@ -101,4 +107,6 @@ def _judge(traits: Traits, matches: Iterable[Match], docket: Docket) -> None:
         suspect = Suspect(pattern, place.match.nodes, verdict.reason, verdict.points, place.match)
         if evidence.is_disputed(place):
             suspect.withdraw_fix("the examples differ on what to write")
+        elif evidence.has_other_arguments(place) and not traits.takes_definition_away:
+            suspect.withdraw_fix("no example shows what becomes of the arguments")
         docket.suspects.append(suspect)

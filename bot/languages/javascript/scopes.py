@@ -76,6 +76,8 @@ class Scopes(Language):
             ("_declaration", "_signature", "type_parameter")
         ):
             return next(self.scopes_around(parent))
+        if kind in ("import_alias", "infer_type") and target.index == 1:
+            return next(self.scopes_around(parent))
         if kind == "import_specifier":
             return name.source.root if name is parent.children[-1] else None
         if kind in ("import_clause", "namespace_import", "import_require_clause"):

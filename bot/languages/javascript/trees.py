@@ -105,7 +105,8 @@ class Trees(Language):
 
     def children_of(self, parent: Node) -> list[Node]:
         children = super().children_of(parent)
-        if parent.role is Role.MEMBER or parent.kind == "namespace_export":
+        is_exported_as = parent.kind == "export_specifier" and len(children) > 1
+        if parent.role is Role.MEMBER or parent.kind == "namespace_export" or is_exported_as:
             children[-1].kind, children[-1].role = "label", Role.LABEL
         elif parent.kind.endswith("_parameter") and _is_in_tuple(parent.raw):
             children[0].kind, children[0].role = "label", Role.LABEL

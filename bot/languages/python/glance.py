@@ -42,7 +42,7 @@ def _sources_of_names(content: bytes) -> dict[bytes, list[Symbol]]:
 
 def _receivers_of(word: bytes, content: bytes) -> set[bytes]:
     """The names from which a chain of members that ends in the word could start."""
-    found = set()
+    found: set[bytes] = set()
     for member in re.finditer(rb"\.(?:\\?\r?\n\s*)?%b\b" % re.escape(word), content):
         backwards = content[max(member.start() - 120, 0) : member.start() + 1][::-1]
         chain = _CHAIN_BACKWARDS.match(backwards)

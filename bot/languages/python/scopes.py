@@ -6,6 +6,7 @@ import builtins
 import re
 from collections.abc import Iterator
 
+from bot.engine.deprecation import decorators_of
 from bot.engine.language import Language, Parameter
 from bot.engine.syntax import Node, Role, Source
 
@@ -107,9 +108,17 @@ class Scopes(Language):
                 keyword = core.kind.startswith("dictionary")
                 found.append(Parameter(core.children[-1].text, False, not keyword, keyword, True))
                 positional = False
-            elif not (core.role is Role.SELF and item.index == 0):
+            elif item.index or not _is_bound(function):
                 found.append(Parameter(core.text, item.child("value") is None, positional, True))
         return found
+
+
+def _is_bound(function: Node) -> bool:
+    """Whether a call fills the first parameter by itself, whatever that is called."""
+    owner = function.parent.parent if function.parent else None
+    if owner is None or owner.role is not Role.CLASS:
+        return False
+    return all(each.code != b"@staticmethod" for each in decorators_of(function))
 
 
 def _is_capture(dotted_name: Node) -> bool:
