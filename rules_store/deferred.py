@@ -25,7 +25,8 @@ class DeferredStore:
         for number in numbers[:-PULL_REQUESTS_KEPT]:
             await self._storage.delete(self._collection, number)
 
-    async def all(self) -> set[str]:
-        texts = (await self._storage.items(self._collection)).values()
+    async def all(self, except_by: int | None = None) -> set[str]:
+        by_number = await self._storage.items(self._collection)
+        texts = (text for number, text in by_number.items() if int(number) != except_by)
         lists = (unstamped(text, FORMAT_VERSION, "a list of deferred places") for text in texts)
         return {id for each in lists for id in each["ids"]}

@@ -14,6 +14,9 @@ _KINDS = (
     "outcomes",
     "pardons",
     "reported",
+    "learning-start",
+    "lineages",
+    "allowance:refusals",
 )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import hashlib
 from collections.abc import Collection, Sequence
 from typing import Any
@@ -52,7 +53,11 @@ class HistoryStore:
         if self._memory is None:
             texts = await self._storage.items(self._sightings)
             stored = (data for batch in sorted(texts) for data in _read(texts[batch]))
-            self._memory = Memory(await self._patterns.all(), map(PatternRecord.from_data, stored))
+            patterns = await self._patterns.stored()
+            # It can take a second or two, during which a service must go on answering.
+            self._memory = await asyncio.to_thread(
+                lambda: Memory(patterns.records(), map(PatternRecord.from_data, stored))
+            )
         return self._memory
 
 

@@ -14,6 +14,10 @@ FORMAT_VERSION = 1
 # About 5 MB. A store that the inbox had filled would have no room to work it off.
 MOST_WAITING = 20_000
 
+# A quick job needs no clone; one in the background may take minutes. None waits for another pace.
+Pace = Literal["quick", "main", "background"]
+PACES: tuple[Pace, ...] = ("quick", "main", "background")
+
 
 @dataclass(frozen=True)
 class Request:
@@ -36,11 +40,11 @@ class Delivery:
     guid: str
     job: str
     installation_id: int
-    repository_id: int
+    repository_id: int  # 0 for a job about each of the installation's
     pull_number: int  # 0 for a job about the repository as a whole
     received: float  # seconds since the epoch
     request: Request | None = None
-    is_quick: bool = False
+    pace: Pace = "main"
     due: float = 0.0  # after a failure, when to try again
     attempts: int = 0
     setbacks: int = 0  # attempts that failed through no fault of the job, and are not counted above
@@ -48,55 +52,55 @@ class Delivery:
 
 
 class Inbox:
-    """Quick jobs are kept apart, so that looking for one does not read a backlog of reviews."""
+    """Each pace is kept apart, so that looking for one job does not read another's backlog."""
 
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
-        self._counted_at = dict.fromkeys((True, False), 0)
-        self._count = dict.fromkeys((True, False), 0)
+        self._counted_at = dict.fromkeys(PACES, 0)
+        self._count = dict.fromkeys(PACES, 0)
 
     async def accept(self, delivery: Delivery) -> bool:
         """False if the same delivery is already waiting; that one is left as it is."""
-        await self._require_room(delivery.is_quick)
-        collection = _collection(delivery.is_quick)
+        await self._require_room(delivery.pace)
+        collection = _collection(delivery.pace)
         return await self._storage.add(collection, delivery.guid, _text(delivery))
 
     async def update(self, old: Delivery, new: Delivery) -> bool:
         """False, with nothing changed, if the inbox no longer holds `old`."""
-        collection = _collection(old.is_quick)
+        collection = _collection(old.pace)
         text = await self._storage.get(collection, old.guid)
         if text is None or _delivery(text) != old:
             return False
         return await self._storage.swap(collection, old.guid, text, _text(new))
 
     async def finish(self, delivery: Delivery) -> None:
-        await self._storage.delete(_collection(delivery.is_quick), delivery.guid)
+        await self._storage.delete(_collection(delivery.pace), delivery.guid)
 
-    async def waiting(self, is_quick: bool) -> list[Delivery]:
+    async def waiting(self, pace: Pace) -> list[Delivery]:
         """Oldest first."""
-        texts = await self._storage.items(_collection(is_quick))
+        texts = await self._storage.items(_collection(pace))
         return sorted(map(_delivery, texts.values()), key=lambda each: (each.received, each.guid))
 
     async def all_waiting(self) -> list[Delivery]:
         # In this order, a job that a quick one hands on meanwhile is not overlooked.
-        return [*await self.waiting(is_quick=True), *await self.waiting(is_quick=False)]
+        return [each for pace in PACES for each in await self.waiting(pace)]
 
     async def prove_writable(self) -> None:
         """Raises StorageError if a delivery would be refused now."""
-        await self._require_room(is_quick=False)
+        await self._require_room("main")
         await self._storage.put("probe", "probe", stamped({}, FORMAT_VERSION))
 
-    async def _require_room(self, is_quick: bool) -> None:
+    async def _require_room(self, pace: Pace) -> None:
         """Counts once a second, to save a round trip on most webhooks."""
-        if self._counted_at[is_quick] != (second := int(time.time())):
-            self._counted_at[is_quick] = second
-            self._count[is_quick] = await self._storage.count(_collection(is_quick))
-        if self._count[is_quick] >= MOST_WAITING:
+        if self._counted_at[pace] != (second := int(time.time())):
+            self._counted_at[pace] = second
+            self._count[pace] = await self._storage.count(_collection(pace))
+        if self._count[pace] >= MOST_WAITING:
             raise StorageError(f"the inbox is full: {MOST_WAITING:,} jobs are waiting")
 
 
-def _collection(is_quick: bool) -> str:
-    return "inbox:quick" if is_quick else "inbox"
+def _collection(pace: Pace) -> str:
+    return "inbox" if pace == "main" else f"inbox:{pace}"
 
 
 def _text(delivery: Delivery) -> str:

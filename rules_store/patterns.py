@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from rules_store.memory import Learnt, Memory
 from rules_store.merging import canonical_id, merged
@@ -13,6 +14,29 @@ from rules_store.storage import Storage
 
 _WORDS_KEY = '{"words": '
 _DECODER = json.JSONDecoder()
+
+WordTest = Callable[[Sequence[str]], bool]
+
+
+@dataclass(frozen=True)
+class StoredPatterns:
+    """Records that are not yet built, and so are cheap to hand to another process."""
+
+    texts: tuple[str, ...]  # in the order of their ids, so that the storage makes no difference
+
+    def records(self, could_occur: WordTest | None = None) -> list[PatternRecord]:
+        """`could_occur` is asked about each record's words, and spares building most of them."""
+        return [
+            _record(text)
+            for text in self.texts
+            if could_occur is None or could_occur(_words_in(text))
+        ]
+
+    def mentioning(self, *commits: str) -> StoredPatterns:
+        return StoredPatterns(tuple(t for t in self.texts if any(each in t for each in commits)))
+
+    def digest(self) -> str:
+        return hashlib.sha256("".join(self.texts).encode()).hexdigest()
 
 
 class PatternStore:
@@ -57,19 +81,12 @@ class PatternStore:
     async def remove(self, pattern_id: str) -> bool:
         return await self._storage.delete(self._collection, pattern_id)
 
-    async def all(
-        self, could_occur: Callable[[Sequence[str]], bool] | None = None
-    ) -> list[PatternRecord]:
-        """In the order of their ids, so that a review does not depend on the storage.
+    async def all(self, could_occur: WordTest | None = None) -> list[PatternRecord]:
+        return (await self.stored()).records(could_occur)
 
-        `could_occur` is asked about each record's words, and spares building most of them.
-        """
+    async def stored(self) -> StoredPatterns:
         texts = await self._storage.items(self._collection)
-        return [
-            _record(texts[pattern_id])
-            for pattern_id in sorted(texts)
-            if could_occur is None or could_occur(_words_in(texts[pattern_id]))
-        ]
+        return StoredPatterns(tuple(texts[pattern_id] for pattern_id in sorted(texts)))
 
 
 def _text(record: PatternRecord) -> str:

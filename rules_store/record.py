@@ -89,6 +89,12 @@ class PatternRecord:
         return self.is_also_given or not self.landings
 
     @property
+    def is_kept_away(self) -> bool:
+        """Once no place has its old form, that must not come back."""
+        is_ended = any(landing.ends_old_form for landing in self.landings)
+        return not self.needs_context and (self.is_remembered or is_ended)
+
+    @property
     def is_retired(self) -> bool:
         """Its new form is gone, or it was lately undone more than made, beyond one exception."""
         last = max((each.time for each in self.landings), default=0)

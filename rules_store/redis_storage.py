@@ -58,6 +58,10 @@ class RedisStorage:
         """From INFO, since hosted plans turn CONFIG off."""
         return dict(await self._execute("INFO"))
 
+    async def share_used(self) -> float:
+        facts = await self.server_facts()
+        return float(facts["used_memory"] / facts["maxmemory"]) if facts.get("maxmemory") else 0.0
+
     async def items(self, collection: str) -> dict[str, str]:
         return dict(await self._execute("HGETALL", _KEY_PREFIX + collection))
 

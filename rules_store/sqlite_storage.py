@@ -70,6 +70,9 @@ class SqliteStorage:
         statement = "SELECT key, value FROM entries WHERE collection = ?"
         return dict(await self._execute(statement, collection))
 
+    async def share_used(self) -> float:
+        return 0.0
+
     async def close(self) -> None:
         await self._batcher.finish()
         await asyncio.wrap_future(self._thread.submit(self._connection.close))

@@ -34,6 +34,9 @@ class Storage(Protocol):
 
     async def count(self, collection: str) -> int: ...
 
+    async def share_used(self) -> float:
+        """Of the room that it has, from 0 to 1; 0 if it knows of no limit."""
+
     async def close(self) -> None: ...
 
 

@@ -1,4 +1,4 @@
-"""Fetches single commits into a bare repository. Nothing is checked out."""
+"""Fetches commits into a bare repository. Nothing is checked out."""
 
 from __future__ import annotations
 
@@ -27,9 +27,14 @@ def has_fetched(directory: Path, commit: str) -> bool:
 
 
 def fetch_commits(
-    directory: Path, url: str, token: str, commits: Sequence[str], most_megabytes: int
+    directory: Path,
+    url: str,
+    token: str,
+    commits: Sequence[str],
+    most_megabytes: int,
+    depth: int = 1,
 ) -> None:
-    """Each commit without its history, and without the files that earlier fetches brought."""
+    """By default without their history, and never with the files that earlier fetches brought."""
     pygit2.settings.server_connect_timeout = _SILENCE_LIMIT_MILLISECONDS
     pygit2.settings.server_timeout = _SILENCE_LIMIT_MILLISECONDS
     repository = pygit2.init_repository(directory, bare=True)
@@ -38,7 +43,7 @@ def fetch_commits(
     refspecs = [f"+{commit}:{_ref_of(commit)}" for commit in dict.fromkeys(commits)]
     try:
         remote = repository.remotes.create_anonymous(url)
-        remote.fetch(refspecs, callbacks=_Guard(url, token, most_megabytes), depth=1)
+        remote.fetch(refspecs, callbacks=_Guard(url, token, most_megabytes), depth=depth)
     except pygit2.GitError as error:
         raise FetchError(f"cannot fetch from {url}: {error}") from error
 

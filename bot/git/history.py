@@ -48,16 +48,23 @@ class Step:
     pull_number: int = 0
 
 
-def steps_in(
+def latest_commits(
     repository: pygit2.Repository, revisions: str, latest: int | None = None
-) -> list[Step]:
-    """Oldest first, for `REV` or `REV..REV`. A merge is left out: its commits are there."""
+) -> list[pygit2.Commit]:
+    """Newest first, for `REV` or `REV..REV`."""
     start, is_range, end = revisions.rpartition("..")
     walker = repository.walk(commit_named(repository, end or "HEAD").id, _PARENTS_LAST)
     if is_range:
         walker.hide(commit_named(repository, start or "HEAD").id)
+    return list(islice(walker, latest))
+
+
+def steps_in(
+    repository: pygit2.Repository, revisions: str, latest: int | None = None
+) -> list[Step]:
+    """Oldest first. A merge is left out: its commits are there."""
     steps, times = [], dict[pygit2.Oid, int]()
-    for commit in reversed(list(islice(walker, latest))):
+    for commit in reversed(latest_commits(repository, revisions, latest)):
         # Clocks are wrong now and then, and a rebase gives many commits the same second.
         parents = commit.parent_ids
         times[commit.id] = max([commit.commit_time, *(times.get(p, 0) + 1 for p in parents)])

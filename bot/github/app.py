@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
+from http import HTTPStatus
 from typing import Any
 
 import aiohttp
@@ -17,10 +18,15 @@ from bot.github.client import AppIdentity, RepositoryClient
 from bot.github.facts import Repository
 
 PERMISSION_CACHE_SECONDS = 60
+_GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.UNPROCESSABLE_ENTITY)  # the installation; the repository
 
 
 class OutOfReach(Exception):
     """The repository was deleted or transferred, or the App was removed or suspended there."""
+
+    def __init__(self, message: str, is_gone: bool) -> None:
+        super().__init__(message)
+        self.is_gone = is_gone  # as against suspended, or barred by a list of addresses
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,8 @@ class GitHubApp:
                     data={"repository_ids": [repository_id]},
                 )
         except Refused as refusal:
-            raise OutOfReach(str(refusal)) from refusal
+            status = getattr(refusal.__cause__, "status_code", None)
+            raise OutOfReach(str(refusal), is_gone=status in _GONE) from refusal
         # The grant has its present name: the repository may have been renamed since the event.
         [found] = grant["repositories"]
         if URL(found["clone_url"]).origin() != web_url_of(self._api.base_url):

@@ -35,6 +35,11 @@ class Branches:
         url = self._root + "/pulls?state=open&per_page=1{&base}"
         return bool(await self._api.getitem(url, {"base": name}))
 
+    async def pull_requests_into(self, name: str) -> list[int]:
+        """The numbers of the 100 open ones that were updated last."""
+        url = self._root + "/pulls?state=open&sort=updated&direction=desc&per_page=100{&base}"
+        return [each["number"] for each in await self._api.getitem(url, {"base": name})]
+
     async def pull_request_from(self, name: str) -> int | None:
         """Its number, whether it is open or not."""
         url = self._root + "/pulls?state=all&per_page=1{&head}"

@@ -9,6 +9,7 @@ from bot.engine.results import Finding, Review
 from bot.github.actions import Annotation, Button, CreateCheckRun
 from bot.github.facts import PullCommits, PullRequest, check_id
 from bot.github.markdown import clipped, fenced, paragraphs, visible
+from bot.github.memory_text import Asides
 from bot.github.review_text import (
     ListLength,
     diff_lines,
@@ -28,17 +29,24 @@ BUTTONS = (
 
 
 def check_run_for(
-    review: Review, commits: PullCommits, annotated: Sequence[Finding], findings_fail: bool
+    review: Review,
+    commits: PullCommits,
+    annotated: Sequence[Finding],
+    findings_fail: bool,
+    asides: Asides,
 ) -> CreateCheckRun:
-    summary = review_body(review, commits.blob_url, length=_IN_DETAIL)
+    summary = review_body(review, commits.blob_url, length=_IN_DETAIL, aside=asides.deferred_line)
+    quiet = asides.deferred_line or "No repeated change is left unfinished."
+    is_only_deferred = asides.deferred and not (review.findings or review.limits_hit)
+    verdict = "Nothing new missed" if is_only_deferred else headline(review).removesuffix(".")
     fails = findings_fail and bool(review.findings)
     is_clean = not (review.findings or review.limits_hit)
     return CreateCheckRun(
         head_sha=commits.head,
         external_id=commits.check_id,
         conclusion="failure" if fails else "success" if is_clean else "neutral",
-        title=headline(review).removesuffix("."),
-        summary=summary or paragraphs("No repeated change is left unfinished.", gaps_note(review)),
+        title="; ".join([verdict, *asides.title_clauses]),
+        summary=paragraphs(summary or paragraphs(quiet, gaps_note(review)), asides.mistakes_text),
         annotations=tuple(
             _annotation(finding, fails) for finding in _in_turns(annotated)[:MOST_ANNOTATIONS]
         ),

@@ -13,6 +13,7 @@ import structlog
 from bot.github.actions import Action, CreateCheckRun, CreateReview, EditReview, Suggestion
 from bot.github.api import Api
 from bot.github.branches import Branches
+from bot.github.commits import Commits
 from bot.github.conversation import Conversation
 from bot.github.facts import PullCommits, PullRequest, Repository
 from bot.github.overview import Overview, read_overview
@@ -45,6 +46,7 @@ class RepositoryClient:
         self.token = token
         self.app = app
         self.branches = Branches(api, repository)
+        self.commits = Commits(api, repository)
         self._api = api
         self._permission_cache = permission_cache
         self._root = repository.api_path
@@ -87,8 +89,8 @@ class RepositoryClient:
             self._root + "/compare/{base}...{head}?per_page=1",
             {"base": await self._base_of(pull), "head": pull.head},
         )
-        merge_base = compared["merge_base_commit"]["sha"]
-        return PullCommits(self.repository.html_url, pull.number, merge_base, pull.head)
+        merge_base, tip = compared["merge_base_commit"]["sha"], compared["base_commit"]["sha"]
+        return PullCommits(self.repository.html_url, pull.number, merge_base, pull.head, tip)
 
     async def _base_of(self, pull: PullRequest) -> str:
         """The base branch's tip; or once that holds the pull request, a commit from before."""

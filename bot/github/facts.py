@@ -16,8 +16,12 @@ class Repository:
     clone_url: str
 
     @property
+    def full_name(self) -> str:
+        return f"{self.owner}/{self.name}"
+
+    @property
     def api_path(self) -> str:
-        return f"/repos/{self.owner}/{self.name}"
+        return f"/repos/{self.full_name}"
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,7 @@ class PullCommits:
     pull_number: int
     merge_base: str
     head: str
+    base_tip: str = ""  # of the base branch; once merged, where that was before
     inputs: str = ""  # a digest of all else that the review depends on
     occasion: str = ""  # the request that asked for a new check run, if one did
 

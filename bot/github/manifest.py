@@ -32,7 +32,6 @@ EVENTS = {
     "pull_request": "Pull request",
     "issue_comment": "Issue comment",
     "pull_request_review_comment": "Pull request review comment",
-    "push": "Push",
     "repository": "Repository",
 }
 

@@ -9,18 +9,20 @@ from typing import Any
 from bot.config.lookup import SETTINGS_PATHS
 from bot.github.api import Api
 from bot.github.facts import OwnComment, PostedReview, Repository, Thread
+from bot.knowledge.pattern_files import FOLDER
 
 _LISTS = ("comments", "reviews", "reviewThreads")
 # Each inline comment belongs to a review, a reply too, and the App puts at most ten in one.
 QUERY = """
 query(
-  $repository: ID!, $number: Int!, $file0: String!, $file1: String!,
+  $repository: ID!, $number: Int!, $file0: String!, $file1: String!, $folder: String!,
   $comments: String, $reviews: String, $reviewThreads: String
 ) {
   node(id: $repository) { ... on Repository {
     defaultBranchRef { target { oid } }
     file0: object(expression: $file0) { ... on Blob { text } }
     file1: object(expression: $file1) { ... on Blob { text } }
+    folder: object(expression: $folder) { oid }
     pullRequest(number: $number) {
       comments(first: 100, after: $comments) {
         nodes { id fullDatabaseId body ...Author }
@@ -52,6 +54,7 @@ class Overview:
 
     default_branch_tip: str
     settings_files: dict[str, bytes | None]  # by path, on the default branch
+    pattern_folder: str | None  # the id of its tree there
     comments: list[OwnComment]
     reviews: tuple[PostedReview, ...]
     threads: list[Thread]
@@ -69,6 +72,7 @@ async def read_overview(api: Api, repository: Repository, number: int, app_slug:
     return Overview(
         default_branch_tip=found["defaultBranchRef"]["target"]["oid"],
         settings_files={path: _content(found[f"file{n}"]) for n, path in enumerate(SETTINGS_PATHS)},
+        pattern_folder=found["folder"] and found["folder"]["oid"],
         comments=[OwnComment(int(c["fullDatabaseId"]), c["id"], c["body"]) for c in comments],
         reviews=tuple(
             PostedReview(int(r["fullDatabaseId"]), r["url"], r["body"], r["id"]) for r in reviews
@@ -90,6 +94,7 @@ async def _every_page(
     api: Api, repository: Repository, number: int
 ) -> tuple[Any, dict[str, list[Any]]]:
     files = {f"file{n}": f"HEAD:{path}" for n, path in enumerate(SETTINGS_PATHS)}
+    files["folder"] = f"HEAD:{FOLDER}"
     lists: dict[str, list[Any]] = {name: [] for name in _LISTS}
     cursors: dict[str, str | None] = dict.fromkeys(_LISTS)
     while True:

@@ -7,9 +7,9 @@ notifies nobody, and only findings that no review has named get a short new one,
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from bot.engine.results import Finding, Review
+from bot.engine.results import Review
 from bot.github.actions import Action, CreateReview, EditReview, Suggestion
 from bot.github.check_run import check_run_for
 from bot.github.facts import Posted, PostedReview, PullCommits
@@ -17,6 +17,7 @@ from bot.github.hunks import lies_in_a_hunk
 from bot.github.ledger import Ledger, ReportedPlace
 from bot.github.markdown import is_utf8, paragraphs, size_of
 from bot.github.markers import Marker
+from bot.github.memory_text import Asides
 from bot.github.review_text import (
     AT_A_GLANCE,
     MOST_BODY_BYTES,
@@ -33,12 +34,13 @@ _FINDING_MARKER = Marker("superpattern-finding", version=1)  # ties a thread to 
 
 @dataclass(frozen=True)
 class Policy:
-    """What the repository's settings and its people's commands ask of a review."""
+    """What the repository's settings, memory and people's commands ask of a review."""
 
     check_only: bool = False
     findings_fail: bool = False
     length: ListLength = AT_A_GLANCE
-    hides: Callable[[ReportedPlace], bool] = lambda _: False  # ignored or excluded since
+    hides: Callable[[ReportedPlace], bool] = lambda _: False  # ignored, excluded or deferred since
+    asides: Asides = field(default_factory=Asides)
 
 
 _DEFAULT_POLICY = Policy()
@@ -60,7 +62,7 @@ def plan_posts(
     policy: Policy = _DEFAULT_POLICY,
 ) -> list[Action]:
     """In order. Stopping after any action and planning again repeats nothing."""
-    suggestions = {} if policy.check_only else _suggestions(review.findings, patches)
+    suggestions = {} if policy.check_only else _suggestions(review, patches)
     actions: list[Action] = []
     if _ledgers(posted):
         actions += _updates(review, commits, posted, suggestions, policy)
@@ -73,7 +75,9 @@ def plan_posts(
             for each in review.findings
             if each.id not in suggestions and is_utf8(each.place.path)
         ]
-        actions.append(check_run_for(review, commits, annotated, policy.findings_fail))
+        actions.append(
+            check_run_for(review, commits, annotated, policy.findings_fail, policy.asides)
+        )
     return actions
 
 
@@ -123,8 +127,9 @@ def _summary_body(
     complete: bool,
 ) -> str:
     fixed = fixed_places(review, earlier, policy)
-    text = review_body(review, commits.blob_url, fixed, policy.length) or paragraphs(
-        "The places listed here earlier are no longer reported.", gaps_note(review)
+    aside = policy.asides.deferred_line
+    text = review_body(review, commits.blob_url, fixed, policy.length, aside) or paragraphs(
+        "The places listed here earlier are no longer reported.", aside, gaps_note(review)
     )
     every_place = [*earlier, *map(ReportedPlace.of, review.findings)]
     places = list({place.finding_id: place for place in every_place}.values())
@@ -151,11 +156,12 @@ def fixed_places(
     ]
 
 
-def _suggestions(findings: Sequence[Finding], patches: Mapping[str, str]) -> dict[str, Suggestion]:
+def _suggestions(review: Review, patches: Mapping[str, str]) -> dict[str, Suggestion]:
     """By finding id. No two share a line, since GitHub applies only one to each."""
     suggestions: dict[str, Suggestion] = {}
     taken: set[tuple[str, int]] = set()
-    for finding in findings:
+    changes = {change.id: change for change in review.changes}
+    for finding in review.findings:
         if finding.fixed_code is None or not finding.fix_stands_alone:
             continue
         place = finding.place
@@ -163,7 +169,7 @@ def _suggestions(findings: Sequence[Finding], patches: Mapping[str, str]) -> dic
         if lines & taken or not _survives_as_text(finding.fixed_code):
             continue
         body = paragraphs(
-            suggestion_body(finding, finding.fixed_code),
+            suggestion_body(finding, finding.fixed_code, changes[finding.pattern_id]),
             _FINDING_MARKER.holding({"id": finding.id}),
         )
         if size_of(body) <= MOST_BODY_BYTES and lies_in_a_hunk(finding, patches):

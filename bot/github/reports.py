@@ -12,6 +12,7 @@ from bot.github.review_text import (
     clause,
     counted,
     diff_lines,
+    message_of,
     place_link,
     remainder,
     sentence,
@@ -52,6 +53,7 @@ def explanation(change: Change, finding: Finding | None, blob_url: str) -> str:
         _place_evidence(finding, blob_url) if finding else "",
         f"Pattern {short_code(change.id)}:",
         fenced(diff_lines(*change.template), "diff"),
+        message_of(change),
         f"{sentence(change.evidence)}{':' if examples else '.'}",
         "\n".join(examples + remainder(len(change.examples) - len(examples))),
     )

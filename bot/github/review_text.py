@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,6 +29,7 @@ _MOST_CHANGES_LISTED = 8
 _MOST_EXAMPLE_LINES = 6
 _MOST_PLAIN_MCCABE = 10  # above it, a fix deserves a closer look
 _MOST_LINE_CHARACTERS = 200
+_MOST_MESSAGE_CHARACTERS = 500
 # What the lists and the fixes may take: the rest is for the marker, the headline and the notes.
 _ROOM = MOST_BODY_BYTES - MOST_MARKER_BYTES - 5_000
 
@@ -51,6 +53,7 @@ def review_body(
     blob_url: str | None,
     fixed: Sequence[ReportedPlace] = (),
     length: ListLength = AT_A_GLANCE,
+    aside: str = "",
 ) -> str:
     """Empty when there is nothing to say. `fixed` places are shown ticked off.
 
@@ -60,8 +63,9 @@ def review_body(
         return ""
     changes = _changes_text(review, blob_url, fixed, length)
     return paragraphs(
-        f"**{headline(review, fixed)}**",
+        f"**{headline(review, fixed, on_github=blob_url is not None)}**",
         changes,
+        aside,
         _fixes_text(review, room=_ROOM - size_of(changes)),
         _next_step(review, on_github=blob_url is not None),
         gaps_note(review),
@@ -79,16 +83,37 @@ def addition_body(review: Review, new: Sequence[Finding], blob_url: str, summary
     )
 
 
-def suggestion_body(finding: Finding, fixed_code: str) -> str:
+def suggestion_body(finding: Finding, fixed_code: str, change: Change) -> str:
     return paragraphs(
-        f"The same change applies here: {clause(finding.reason)}.",
+        f"{sentence(finding.reason)} ({clause(change.evidence)})."
+        if is_only_recalled(change)
+        else f"The same change applies here: {clause(finding.reason)}.",
+        message_of(change),
         fenced(fixed_code, "suggestion"),
     )
 
 
-def headline(review: Review, fixed: Sequence[ReportedPlace] = ()) -> str:
+def is_only_recalled(change: Change) -> bool:
+    """A pull request that has findings of a change which it does not make wrote the old form."""
+    return change.record is not None and not change.examples
+
+
+def message_of(change: Change) -> str:
+    """A known pattern's own words, as a quotation. Of their markup, only code spans are kept."""
+    message = " ".join(change.record.reason.split()) if change.record else ""
+    pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", clipped(message, _MOST_MESSAGE_CHARACTERS))
+    text = "".join(code_span(p) if at % 2 else prose(p) for at, p in enumerate(pieces))
+    return f"> {text}" if text else ""
+
+
+def headline(review: Review, fixed: Sequence[ReportedPlace] = (), on_github: bool = True) -> str:
+    """Off GitHub it may be a scan's, which has no change of its own either."""
     if review.findings:
-        return f"This pull request may have missed {counted(len(review.findings), 'place')}."
+        places = counted(len(review.findings), "place")
+        with_findings = filter(review.findings_of, review.changes)
+        if on_github and all(map(is_only_recalled, with_findings)):
+            return f"This pull request brings back an old form in {places}."
+        return f"This pull request may have missed {places}."
     if fixed:
         return f"Nothing left: {counted(len(fixed), 'place')} fixed."
     return (
@@ -192,6 +217,7 @@ def _change_text(
         tally += f", {len(done):,} fixed"
     return paragraphs(
         fenced(diff_lines(change.before, change.after), "diff"),
+        message_of(change),
         f"{sentence(change.evidence)}; {tally}{_id_text(change.id, blob_url) if left else ''}:",
         "\n".join(lines + remainder(unlisted)),
     )

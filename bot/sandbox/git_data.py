@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import base64
-from itertools import islice
 
 import pygit2
 from aiohttp import web
-from pygit2.enums import FileMode
+from pygit2.enums import FileMode, SortMode
 
 from bot.sandbox import bodies
 from bot.sandbox.hosting import DEFAULT_BRANCH, HostedRepository
 from bot.sandbox.paging import page_of
 from bot.sandbox.refusals import not_found, unprocessable
-from bot.sandbox.site import REPOSITORY_ROUTE, Site
+from bot.sandbox.site import REPOSITORY_ROUTE, Site, commit_json
 from bot.sandbox.webhooks import Webhooks
-
-_MOST_COMMITS_LISTED = 1000
 
 
 class GitDataApi:
@@ -48,10 +45,8 @@ class GitDataApi:
         repository = self._site.repository_for(request, "contents", "read")
         if not (tip := repository.resolve(request.query.get("sha", DEFAULT_BRANCH))):
             raise not_found()
-        commits = islice(repository.git.walk(tip), _MOST_COMMITS_LISTED)
-        return page_of(
-            request, [{"sha": str(c.id), "commit": {"message": c.message}} for c in commits]
-        )
+        commits = repository.git.walk(tip, SortMode.TOPOLOGICAL | SortMode.TIME)
+        return page_of(request, list(map(commit_json, commits)))
 
     async def _get_commit(self, request: web.Request) -> web.Response:
         repository = self._site.repository_for(request, "contents", "read")

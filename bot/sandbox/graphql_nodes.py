@@ -16,10 +16,13 @@ _REACTIONS = {"THUMBS_UP": "+1", "THUMBS_DOWN": "-1", "EYES": "eyes"}
 
 def repository_node(site: Site, repository: HostedRepository) -> JsonObject:
     def object_at(_: Any, expression: str) -> JsonObject | None:
-        if (content := repository.read(*expression.split(":", 1))) is None:
+        if (found := repository.entry(*expression.split(":", 1))) is None:
             return None
+        if found.type_str == "tree":
+            return {"__typename": "Tree", "oid": str(found.id)}
+        content = found.read_raw()
         text = None if b"\0" in content else content.decode(errors="replace")
-        return {"__typename": "Blob", "text": text}
+        return {"__typename": "Blob", "oid": str(found.id), "text": text}
 
     tip = {"__typename": "Commit", "oid": repository.tip(DEFAULT_BRANCH)}
     return {

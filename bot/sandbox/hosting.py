@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pygit2
-from pygit2.enums import FileMode
+from pygit2.enums import FileMode, SortMode
 
 from bot.git.repository import find_commit
 
@@ -17,6 +17,7 @@ JsonObject = dict[str, Any]
 DEFAULT_BRANCH = "main"
 CONTRIBUTOR = "contributor"
 _AUTHOR = pygit2.Signature("Contributor", "contributor@example.com")
+_GITHUB = pygit2.Signature("GitHub", "github@example.com")
 
 
 @dataclass
@@ -110,9 +111,13 @@ class HostedRepository:
     ) -> str:
         return str(self.git.create_commit(None, author, author, message, tree, list(parents)))
 
-    def read(self, revision: str, path: str) -> bytes | None:
+    def entry(self, revision: str, path: str) -> pygit2.Object | None:
         tree = self.git.revparse_single(revision).peel(pygit2.Tree)
-        return tree[path].read_raw() if path in tree else None
+        return tree[path] if path in tree else None  # noqa: SIM401
+
+    def read(self, revision: str, path: str) -> bytes | None:
+        found = self.entry(revision, path)
+        return None if found is None else found.read_raw()
 
     def tip(self, branch: str) -> str | None:
         return self.resolve(f"refs/heads/{branch}")
@@ -150,18 +155,38 @@ class HostedRepository:
     def merge(self, pull: HostedPull, *, squash: bool = False) -> None:
         base = str(self.git.branches[pull.base_branch].target)
         tree = str(self.git.merge_commits(base, pull.head).write_tree(self.git))
-        pull.merge_commit = self.commit_tree(tree, [base] if squash else [base, pull.head])
-        pull.state = "closed"
-        self.set_branch(pull.base_branch, pull.merge_commit)
+        if squash:
+            self._land(pull, self.commit_tree(tree, [base], f"{pull.title} (#{pull.number})"))
+        else:
+            message = f"Merge pull request #{pull.number} from {self.owner}/{pull.head_branch}"
+            self._land(pull, self.commit_tree(tree, [base, pull.head], message))
+
+    def rebase_and_merge(self, pull: HostedPull) -> None:
+        """As on GitHub, every commit gets a new committer and so a new id."""
+        tip = str(self.git.branches[pull.base_branch].target)
+        for each in self.commits_between(tip, pull.head):
+            trees = each.parents[0].tree, self.git[tip].peel(pygit2.Tree), each.tree
+            tree = self.git.merge_trees(*trees).write_tree(self.git)
+            tip = str(self.git.create_commit(None, each.author, _GITHUB, each.message, tree, [tip]))
+        self._land(pull, tip)
+
+    def _land(self, pull: HostedPull, commit: str) -> None:
+        pull.merge_commit, pull.state = commit, "closed"
+        self.set_branch(pull.base_branch, commit)
+
+    def commits_between(self, base: str, head: str) -> list[pygit2.Commit]:
+        """Oldest first."""
+        walker = self.git.walk(head, SortMode.TOPOLOGICAL | SortMode.REVERSE)
+        walker.hide(base)
+        return list(walker)
 
     def merge_base(self, one: str, other: str) -> str | None:
         found = self.git.merge_base(one, other)
         return str(found) if found else None
 
     def has_commit(self, pull: HostedPull, commit: str) -> bool:
-        walker = self.git.walk(pull.head)
-        walker.hide(self.git.branches[pull.base_branch].target)
-        return any(str(each.id) == commit for each in walker)
+        base = str(self.git.branches[pull.base_branch].target)
+        return any(str(each.id) == commit for each in self.commits_between(base, pull.head))
 
     def patches(self, pull: HostedPull) -> dict[str, pygit2.Patch]:
         base = self.merge_base(str(self.git.branches[pull.base_branch].target), pull.head)

@@ -11,7 +11,7 @@ from bot.sandbox import bodies
 from bot.sandbox.hosting import JsonObject
 from bot.sandbox.paging import page_of
 from bot.sandbox.refusals import not_found, unprocessable
-from bot.sandbox.site import PULL_ROUTE, REPOSITORY_ROUTE, Site
+from bot.sandbox.site import PULL_ROUTE, REPOSITORY_ROUTE, Site, commit_json
 
 _MOST_FILES_LISTED = 3000
 _MOST_PATCH_LINES = 20_000
@@ -42,8 +42,17 @@ class RestApi:
         base, head = repository.resolve(base_name), repository.resolve(head_name)
         if not (base and head and (merge_base := repository.merge_base(base, head))):
             raise not_found()
+        ahead = repository.commits_between(base, head)
+        size = min(int(request.query.get("per_page", 30)), 100)
+        start = (int(request.query.get("page", 1)) - 1) * size
         return web.json_response(
-            {"base_commit": {"sha": base}, "merge_base_commit": {"sha": merge_base}}
+            {
+                "base_commit": {"sha": base},
+                "merge_base_commit": {"sha": merge_base},
+                "ahead_by": len(ahead),
+                "behind_by": len(repository.commits_between(head, base)),
+                "commits": list(map(commit_json, ahead[start : start + size])),
+            }
         )
 
     async def _list_check_runs(self, request: web.Request) -> web.Response:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+import pygit2
 from aiohttp import web
 
 from bot.sandbox.access import Grant, RegisteredApp
@@ -27,6 +28,11 @@ _TRIAL_MERGE = "f" * 40  # an open pull request has a `merge_commit_sha` too
 
 def user_json(login: str) -> JsonObject:
     return {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
+
+
+def commit_json(commit: pygit2.Commit) -> JsonObject:
+    parents = [{"sha": str(id)} for id in commit.parent_ids]
+    return {"sha": str(commit.id), "commit": {"message": commit.message}, "parents": parents}
 
 
 def iso_time(seconds: float) -> str:

@@ -6,6 +6,7 @@ import hmac
 import json
 import time
 import uuid
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -49,6 +50,21 @@ class Webhooks:
         return self.event(
             repository, action, pull.author, number=pull.number, pull_request=pull_json
         )
+
+    def installation_event(
+        self, installation_id: int, action: str, repositories: Sequence[HostedRepository] = ()
+    ) -> tuple[str, JsonObject]:
+        """The event's name and its payload, which has no `repository`."""
+        payload: JsonObject = {"action": action, "installation": {"id": installation_id}}
+        listed = [{"id": each.id, "full_name": each.full_name} for each in repositories]
+        if action not in ("added", "removed"):
+            return "installation", payload | ({"repositories": listed} if listed else {})
+        lists = {
+            "repositories_added": [],
+            "repositories_removed": [],
+            f"repositories_{action}": listed,
+        }
+        return "installation_repositories", payload | lists
 
     def comment_event(
         self, repository: HostedRepository, pull: HostedPull, comment: JsonObject

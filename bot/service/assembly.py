@@ -15,6 +15,7 @@ from bot.errors import UserError
 from bot.github.app import GitHubApp
 from bot.service import metrics
 from bot.service.catch_up import CatchUp
+from bot.service.custody import Custody
 from bot.service.jobs import JOBS, run_job
 from bot.service.monitoring import monitoring_routes
 from bot.service.queue import JobQueue
@@ -35,6 +36,7 @@ class Service:
     storage: Storage
     queue: JobQueue
     catch_up: CatchUp
+    custody: Custody
 
     @asynccontextmanager
     async def listening(self, host: str | None, *, receives: bool = True) -> AsyncIterator[int]:
@@ -74,6 +76,7 @@ class Service:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.queue.work_forever(self.settings.superpattern_jobs))
             tasks.create_task(self.catch_up.run_forever())
+            tasks.create_task(self.custody.watch_forever())
 
 
 @asynccontextmanager
@@ -84,10 +87,11 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
         workspace = stack.enter_context(closing(Workspace(settings)))
 
         async def run(delivery: Delivery, turn: Turn) -> None:
-            await run_job(delivery, turn, app, storage, workspace, queue.submit)
+            await run_job(delivery, turn, app, custody)
 
         queue = JobQueue(storage, JOBS, run)
-        yield Service(settings, storage, queue, CatchUp(app, storage, queue.submit))
+        custody = Custody(storage, workspace, queue.submit)
+        yield Service(settings, storage, queue, CatchUp(app, storage, queue.submit), custody)
 
 
 @asynccontextmanager

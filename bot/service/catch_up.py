@@ -17,7 +17,7 @@ from pydantic import ValidationError
 from bot.github.api import rate_limit_wait
 from bot.github.app import GitHubApp, LoggedDelivery
 from bot.service import metrics
-from bot.service.events import delivery_for, may_call_for_a_job
+from bot.service.events import deliveries_for, may_call_for_a_job
 from rules_store.catch_up import CatchUpStore
 from rules_store.inbox import Delivery
 from rules_store.storage import Storage
@@ -78,8 +78,8 @@ class CatchUp:
     async def _recover(self, logged: LoggedDelivery) -> None:
         try:
             event = await self._app.event_of(logged)
-            if event and (delivery := delivery_for(event, time.time())):
-                await self._submit(delivery)
+            if event and (deliveries := deliveries_for(event, time.time())):
+                await asyncio.gather(*map(self._submit, deliveries))
                 metrics.RECOVERED.inc()
         except ValidationError:
             log.warning("a logged delivery is malformed", delivery=logged.guid)

@@ -1,4 +1,4 @@
-"""The cache of bare clones on disk: one for each repository, and bounded in size."""
+"""The cache of bare clones on disk, bounded in size."""
 
 from __future__ import annotations
 
@@ -22,9 +22,9 @@ class CloneCache:
         self._most_bytes = megabytes * 2**20
 
     @asynccontextmanager
-    async def using(self, repository_id: int) -> AsyncIterator[Path]:
+    async def using(self, name: str) -> AsyncIterator[Path]:
         """The same path every time, for one job at a time. It may not hold a repository yet."""
-        home = self._folder / str(repository_id)
+        home = self._folder / name
         while True:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             with _locked(home) as is_ours:
@@ -46,8 +46,11 @@ class CloneCache:
             raise
         _unfit_sign(clone).unlink()
 
-    async def forget(self, repository_id: int) -> None:
-        async with self.using(repository_id) as clone:
+    def names(self) -> set[str]:
+        return {home.name for home in self._folder.glob("*")}
+
+    async def forget(self, name: str) -> None:
+        async with self.using(name) as clone:
             await asyncio.to_thread(shutil.rmtree, clone.parent)
 
     def trim(self) -> None:

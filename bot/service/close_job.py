@@ -1,11 +1,13 @@
-"""When a pull request closes: opens the follow-up that was asked for, and counts the outcomes."""
+"""When a pull request closes: opens its follow-up, counts the outcomes, and learns from it."""
 
 from __future__ import annotations
 
 from bot.github.check_run import operator_hint
+from bot.knowledge.deferral import ids_to_defer
 from bot.service.commands.following_up import open_follow_up
 from bot.service.commands.order import Declined, answer
 from bot.service.job import JobContext
+from bot.service.merges import learn_from_merge
 from bot.service.outcomes import settle_findings
 from bot.service.pull_work import PullWork, working_on
 
@@ -19,7 +21,8 @@ async def close_pull_request(context: JobContext) -> None:
     async with working_on(context, pull) as work:
         if pull.merge_commit:
             await _follow_up(work)
-            await _count_outcomes(work)
+            await _settle_what_is_left(work)
+            await learn_from_merge(work, pull.merge_commit)
     await context.feedback.drop_reported(pull.number)
 
 
@@ -44,8 +47,12 @@ async def _follow_up(work: PullWork) -> None:
     await answer(work, _CAUSE, text)
 
 
-async def _count_outcomes(work: PullWork) -> None:
+async def _settle_what_is_left(work: PullWork) -> None:
     """From a review of the last head, which may have been merged before its own review ran."""
-    if await work.context.feedback.reported(work.pull.number) and not work.settings_mistake:
-        review = await work.review(await work.options())
-        await settle_findings(work, review)
+    was_reported = bool(await work.context.feedback.reported(work.pull.number))
+    if work.settings_mistake or (work.reason_to_skip and not was_reported):
+        return  # nobody was shown the places, so nobody has put them off
+    trimmed = await work.review_of_what_is_new()
+    await work.context.deferred.save(work.pull.number, ids_to_defer(trimmed.review))
+    if was_reported:
+        await settle_findings(work, trimmed.review, await work.policy(trimmed))

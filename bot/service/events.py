@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from gidgethub.sansio import Event
@@ -54,9 +54,18 @@ class _RequestedAction(BaseModel):
     identifier: Literal["fix", "follow-up"]
 
 
-class _Origin(BaseModel):
+class _Installed(BaseModel):
     installation: _Identified
+
+
+class _Origin(_Installed):
     repository: _Identified
+
+
+class _InstallationChanged(BaseModel):
+    repositories: list[_Identified] = []
+    repositories_added: list[_Identified] = []
+    repositories_removed: list[_Identified] = []
 
 
 class _Edit(BaseModel):
@@ -88,6 +97,10 @@ class _Call(NamedTuple):
     job: Job
     pull_number: int
     request: Request | None = None
+
+
+_RepositoryCalls = tuple[Job, Sequence[int]]  # one job for each of those repositories
+_EVERY_REPOSITORY = (0,)  # that has data: these events need not list them
 
 
 def _review(event: Event) -> _Call:
@@ -167,22 +180,44 @@ _READERS: Mapping[tuple[str, str], Callable[[Event], _Call | None]] = {
 }
 
 
+def _learn_repositories(event: Event) -> _RepositoryCalls:
+    data = _InstallationChanged.model_validate(event.data)
+    return Job.LEARN, [each.id for each in (*data.repositories, *data.repositories_added)]
+
+
+def _verify_removed(event: Event) -> _RepositoryCalls:
+    data = _InstallationChanged.model_validate(event.data)
+    return Job.VERIFY, [each.id for each in data.repositories_removed]
+
+
+def _the_repository(event: Event) -> list[int]:
+    return [_Origin.model_validate(event.data).repository.id]
+
+
+_REPOSITORY_READERS: Mapping[tuple[str, str], Callable[[Event], _RepositoryCalls]] = {
+    ("installation", "created"): _learn_repositories,
+    ("installation", "unsuspend"): lambda _: (Job.LEARN, _EVERY_REPOSITORY),
+    ("installation", "deleted"): lambda _: (Job.VERIFY, _EVERY_REPOSITORY),
+    ("installation_repositories", "added"): _learn_repositories,
+    ("installation_repositories", "removed"): _verify_removed,
+    ("repository", "deleted"): lambda event: (Job.VERIFY, _the_repository(event)),
+    ("repository", "transferred"): lambda event: (Job.LEARN, _the_repository(event)),
+}
+
+
 def may_call_for_a_job(event: str, action: str | None) -> bool:
-    return (event, action) in _READERS
+    return (event, action) in _READERS or (event, action) in _REPOSITORY_READERS
 
 
-def delivery_for(event: Event, now: float) -> Delivery | None:
-    """None if there is nothing to do. Raises pydantic's ValidationError on a malformed payload."""
-    reader = _READERS.get((event.event, str(event.data.get("action"))))
-    if reader is None or (call := reader(event)) is None:
-        return None
+def deliveries_for(event: Event, now: float) -> list[Delivery]:
+    """Raises pydantic's ValidationError on a malformed payload."""
+    kind, guid = (event.event, str(event.data.get("action"))), event.delivery_id
+    if read_repositories := _REPOSITORY_READERS.get(kind):
+        job, ids = read_repositories(event)
+        installation = _Installed.model_validate(event.data).installation
+        return [Delivery(f"{guid}/{id}", job.value, installation.id, id, 0, now) for id in ids]
+    if kind not in _READERS or (call := _READERS[kind](event)) is None:
+        return []
     origin = _Origin.model_validate(event.data)
-    return Delivery(
-        event.delivery_id,
-        call.job.value,
-        origin.installation.id,
-        origin.repository.id,
-        call.pull_number,
-        received=now,
-        request=call.request,
-    )
+    subject = origin.installation.id, origin.repository.id, call.pull_number
+    return [Delivery(guid, call.job.value, *subject, received=now, request=call.request)]

@@ -14,8 +14,10 @@ from typing import TypeVar
 import pygit2
 
 from bot.git.fetch import FetchError, FetchTooLarge
+from bot.knowledge.learning import collect_seldom
 
 _NICENESS = 15  # on a shared core, webhooks come first
+_BACKGROUND_NICENESS = 19  # and then reviews
 _PACK_WINDOW_BYTES = 4 * 2**20
 _MAPPED_PACK_BYTES = 16 * 2**20  # mapped packs count as memory, and libgit2 would map 8 GB
 
@@ -26,8 +28,10 @@ class ChildCrash(Exception):
     """Says where an error arose and of what type. Its message stays behind: it may quote code."""
 
 
-def prepare() -> None:
-    os.nice(_NICENESS)
+def prepare(is_background: bool) -> None:
+    os.nice(_BACKGROUND_NICENESS if is_background else _NICENESS)
+    if is_background:
+        collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C lets the running job finish
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())  # warnings quote code too
     pygit2.settings.mwindow_size = _PACK_WINDOW_BYTES

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from bot.github.client import RepositoryClient
 from bot.service.workspace import Workspace
+from rules_store.ancestry import AncestryStore
+from rules_store.deferred import DeferredStore
 from rules_store.feedback import FeedbackStore
+from rules_store.holdings import Holding, HoldingStore
 from rules_store.ignores import IgnoreStore
-from rules_store.inbox import Delivery
+from rules_store.inbox import Delivery, Pace
 from rules_store.patterns import PatternStore
 from rules_store.storage import Storage
 
@@ -21,6 +24,9 @@ class Job(StrEnum):
     ADMIT = "admit"
     OBEY = "obey"
     CLOSE = "close"
+    RECHECK = "recheck"
+    LEARN = "learn"
+    VERIFY = "verify"
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class JobKind:
     run: Callable[[JobContext], Awaitable[None]]
     # Tells the pull request that the job was given up, and why. It too may run twice.
     apologise: Callable[[JobContext, str], Awaitable[None]] | None = None
-    is_quick: bool = False  # it needs no clone, and does not wait for those that do
+    pace: Pace = "main"
     absorbs_repeats: bool = False  # one run does for the same jobs queued right behind it
 
 
@@ -43,8 +49,20 @@ class JobContext:
     submit: Callable[[Delivery], Awaitable[None]]
 
     @property
+    def holding(self) -> Holding:
+        return holding_of(self.delivery)
+
+    @property
     def repository_key(self) -> str:
-        return f"github:{self.delivery.repository_id}"
+        return self.holding.key
+
+    @property
+    def ancestry(self) -> AncestryStore:
+        return AncestryStore(self.storage, self.repository_key)
+
+    @property
+    def deferred(self) -> DeferredStore:
+        return DeferredStore(self.storage, self.repository_key)
 
     @property
     def patterns(self) -> PatternStore:
@@ -57,6 +75,15 @@ class JobContext:
     @property
     def feedback(self) -> FeedbackStore:
         return FeedbackStore(self.storage, self.repository_key)
+
+    async def is_still_held(self) -> bool:
+        return await HoldingStore(self.storage).confirmed_at(self.holding) is not None
+
+    async def go_on_later(self) -> None:
+        """Queues this job again, in the place that it has among its installation's."""
+        first, _, round = self.delivery.guid.partition("+")
+        guid = f"{first}+{int(round or 0) + 1}"
+        await self.submit(replace(self.delivery, guid=guid, attempts=0, setbacks=0))
 
     async def hand_on(self, job: Job, pull_number: int) -> None:
         """Queues a job with the same request. In this job's own lane, it runs after this one."""
@@ -72,3 +99,7 @@ class JobContext:
                 request=own.request,
             )
         )
+
+
+def holding_of(delivery: Delivery) -> Holding:
+    return Holding(delivery.repository_id, delivery.installation_id)

@@ -12,14 +12,14 @@ from bot.engine.results import Review
 from bot.github.api import Refused
 from bot.github.facts import Posted
 from bot.github.ledger import Ledger, ReportedPlace
-from bot.github.posting import finding_id_in, fixed_places, reported_places
+from bot.github.posting import Policy, finding_id_in, fixed_places, reported_places
 from bot.service.pull_work import PullWork
 from rules_store.feedback import Outcome
 
 log = structlog.get_logger()
 
 
-async def settle_findings(work: PullWork, review: Review) -> None:
+async def settle_findings(work: PullWork, review: Review, policy: Policy) -> None:
     feedback, pull = work.context.feedback, work.pull
     stored = [ReportedPlace(*row) for row in await feedback.reported(pull.number)]
     posted = reported_places(Posted(work.overview.reviews))
@@ -27,7 +27,7 @@ async def settle_findings(work: PullWork, review: Review) -> None:
     places = {place.finding_id: place for place in every_place}.values()
     if not places:
         return
-    fixed = {place.finding_id for place in fixed_places(review, places, await work.policy())}
+    fixed = {place.finding_id for place in fixed_places(review, places, policy)}
     await _resolve_threads(work, fixed)
 
     left = {finding.id for finding in review.findings} if pull.merge_commit else set()

@@ -16,12 +16,18 @@ from bot.github.client import RepositoryClient
 from bot.github.conversation import Conversation
 from bot.github.decisions import Decisions, Receipts
 from bot.github.facts import Posted, PullCommits, PullRequest
+from bot.github.memory_text import Asides
 from bot.github.overview import Overview
 from bot.github.posting import Policy
 from bot.github.review_text import AT_A_GLANCE, ListLength
-from bot.pipeline import review_commits
+from bot.knowledge.deferral import Trimmed, without_deferred
+from bot.knowledge.pattern_files import Mistake
+from bot.service.ancestry import lineage_of
 from bot.service.job import JobContext
+from bot.service.recalling import Knowledge, pattern_mistakes, review_with
 from bot.service.workspace import Clone
+from rules_store.ancestry import Lineage
+from rules_store.patterns import StoredPatterns
 
 
 @dataclass
@@ -37,6 +43,8 @@ class PullWork:
     topics: set[str] = field(default_factory=set)  # what this job's commands switch on or off
     _commits: dict[PullRequest, PullCommits] = field(default_factory=dict)
     _clone: Clone | None = None
+    _stored: StoredPatterns | None = None
+    _lineages: dict[str, Lineage] = field(default_factory=dict)
     _reviews: dict[tuple[PullCommits, Options], Review] = field(default_factory=dict)
 
     @property
@@ -82,7 +90,7 @@ class PullWork:
         ignored = (await self.silenced()).difference(only)
         return replace(self.settings.options, ignored=ignored, only=frozenset(only))
 
-    async def policy(self) -> Policy:
+    async def policy(self, trimmed: Trimmed) -> Policy:
         settings, silenced = self.settings, await self.silenced()
         most = settings.max_places
         return Policy(
@@ -92,7 +100,9 @@ class PullWork:
             hides=lambda place: (
                 bool(silenced & {place.finding_id, place.pattern_id})
                 or not settings.covers(place.path)
+                or place.finding_id in trimmed.finding_ids
             ),
+            asides=Asides(trimmed.counts, await self._pattern_mistakes()),
         )
 
     async def commits(self) -> PullCommits:
@@ -102,8 +112,9 @@ class PullWork:
 
     async def inputs_digest(self) -> str:
         """Changes when the same commits could get another review."""
-        known = [record.id for record in await self.context.patterns.all()]
-        inputs = (self.settings.model_dump_json(), sorted(await self.silenced()), known)
+        known = (await self._stored_patterns()).digest(), self.overview.pattern_folder
+        left_out = sorted(await self.silenced()), sorted(await self._deferred())
+        inputs = (self.settings.model_dump_json(), known, left_out)
         return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
 
     async def posted(self) -> Posted:
@@ -113,27 +124,58 @@ class PullWork:
         """Holds those commits, and is this job's alone until it ends."""
         repository = self.github.repository
         if self._clone is None:
-            in_use = self.context.workspace.clone_of(repository.id)
+            in_use = self.context.workspace.clone_of(self.context.holding)
             self._clone = await self._cleanup.enter_async_context(in_use)
         # A fork's commits are in the base repository too.
         await self._clone.fetch(repository.clone_url, self.github.token, commits)
         return self._clone
 
-    async def pull_clone(self) -> Clone:
-        commits = await self.commits()
-        return await self.clone(commits.merge_base, commits.head)
+    async def knowledge(self, branch: str, tip: str, *, is_past: bool = False) -> Knowledge:
+        stored = await self._stored_patterns()
+        if stored.texts and tip not in self._lineages:
+            self._lineages[tip] = await lineage_of(self.context, branch, tip, is_past=is_past)
+        return Knowledge(stored, self._lineages.get(tip, Lineage(tip)), self._written_at)
+
+    def forget_what_was_known(self) -> None:
+        """After a change to the stored patterns, for the commands that follow it."""
+        self._stored = None
+        self._reviews.clear()
 
     async def review(self, options: Options) -> Review:
+        """With the places that earlier merges left."""
         commits = await self.commits()
         if (commits, options) not in self._reviews:
-            self._reviews[commits, options] = await self.review_between(
-                await self.pull_clone(), commits.merge_base, commits.head, options
-            )
+            is_merged = self.pull.merge_commit is not None
+            known = await self.knowledge(self.pull.base_branch, commits.base_tip, is_past=is_merged)
+            ends = commits.merge_base, commits.head
+            clone = await self.clone(*ends, *known.commits)
+            self._reviews[commits, options] = await clone.run(review_with, *ends, known, options)
         return self._reviews[commits, options]
 
-    async def review_between(self, clone: Clone, base: str, head: str, options: Options) -> Review:
-        known = await self.context.patterns.all()
-        return await clone.run(review_commits, base, head, known, options)
+    async def review_of_what_is_new(self) -> Trimmed:
+        options = await self.options()
+        trimmed = without_deferred(await self.review(options), await self._deferred())
+        if trimmed.finding_ids and trimmed.review.fixed_files:  # they may hold deferred fixes
+            again = await self.review(
+                replace(options, ignored=options.ignored | trimmed.finding_ids)
+            )
+            return replace(trimmed, review=replace(again, changes=trimmed.review.changes))
+        return trimmed
+
+    @property
+    def _written_at(self) -> str | None:
+        return self.overview.default_branch_tip if self.overview.pattern_folder else None
+
+    async def _pattern_mistakes(self) -> list[Mistake]:
+        commit = self._written_at
+        return await (await self.clone(commit)).run(pattern_mistakes, commit) if commit else []
+
+    async def _stored_patterns(self) -> StoredPatterns:
+        self._stored = self._stored or await self.context.patterns.stored()
+        return self._stored
+
+    async def _deferred(self) -> set[str]:
+        return await self.context.deferred.all(except_by=self.pull.number)
 
 
 @asynccontextmanager

@@ -21,7 +21,7 @@ from bot.service import metrics
 from bot.service.job import JobKind
 from bot.service.retries import after_failure, is_hopeless, reason_to_give_up
 from bot.service.scheduling import lane_of, next_lane, rest_of
-from rules_store.inbox import Delivery, Inbox
+from rules_store.inbox import PACES, Delivery, Inbox, Pace
 from rules_store.record import NewerFormatError
 from rules_store.storage import Storage, StorageError
 from rules_store.turns import Turn, turns_in_force
@@ -42,30 +42,31 @@ class JobQueue:
         self._storage = storage
         self._kinds = kinds
         self._run_job = run_job
-        self._has_news = {is_quick: asyncio.Event() for is_quick in (True, False)}
-        self._served_at: LRUCache[int, float] = LRUCache(10_000)
+        self._has_news = {pace: asyncio.Event() for pace in PACES}
+        self._served_at = {pace: LRUCache[int, float](10_000) for pace in PACES}
         self._is_stopping = False
 
     async def submit(self, delivery: Delivery) -> None:
         """Once this returns, the job will run. Raises StorageError if that cannot be promised."""
-        is_quick = self._kinds[delivery.job].is_quick
-        await self.inbox.accept(replace(delivery, is_quick=is_quick))
-        self._has_news[is_quick].set()
+        pace = self._kinds[delivery.job].pace
+        await self.inbox.accept(replace(delivery, pace=pace))
+        self._has_news[pace].set()
 
     async def work_forever(self, jobs_at_once: int) -> None:
         """When cancelled, it gives the running jobs a while to finish and hands the rest back."""
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._dispatch(is_quick=False, slots=jobs_at_once))
-            tasks.create_task(self._dispatch(is_quick=True, slots=QUICK_JOBS_AT_ONCE))
+            tasks.create_task(self._dispatch("main", slots=jobs_at_once))
+            tasks.create_task(self._dispatch("quick", slots=QUICK_JOBS_AT_ONCE))
+            tasks.create_task(self._dispatch("background", slots=1))
 
-    async def _dispatch(self, is_quick: bool, slots: int) -> None:
+    async def _dispatch(self, pace: Pace, slots: int) -> None:
         running: set[asyncio.Task[None]] = set()
-        has_news = self._has_news[is_quick]
+        has_news = self._has_news[pace]
         try:
             while True:
                 has_news.clear()
                 running = {job for job in running if not job.done()}
-                if len(running) < slots and (job := await self._start_next(is_quick)):
+                if len(running) < slots and (job := await self._start_next(pace)):
                     job.add_done_callback(lambda _: has_news.set())
                     running.add(job)
                     continue
@@ -78,15 +79,15 @@ class JobQueue:
                 async with asyncio.timeout(STOP_GRACE_SECONDS):
                     await asyncio.gather(*running, return_exceptions=True)
 
-    async def _start_next(self, is_quick: bool) -> asyncio.Task[None] | None:
+    async def _start_next(self, pace: Pace) -> asyncio.Task[None] | None:
         try:
             # During a deploy, a newer process may store a kind of job that this one lacks.
-            waiting = [d for d in await self.inbox.waiting(is_quick) if d.job in self._kinds]
+            waiting = [d for d in await self.inbox.waiting(pace) if d.job in self._kinds]
             turns = await turns_in_force(self._storage) if waiting else set()
-            while lane := next_lane(waiting, turns, self._served_at, time.time()):
+            while lane := next_lane(waiting, turns, self._served_at[pace], time.time()):
                 turn = Turn(self._storage, lane_of(lane[0]))
                 if await turn.take():
-                    self._served_at[lane[0].installation_id] = time.monotonic()
+                    self._served_at[pace][lane[0].installation_id] = time.monotonic()
                     return asyncio.create_task(self._serve(lane, turn))
                 turns.add(lane_of(lane[0]))
         except (StorageError, NewerFormatError) as error:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.git.fetch import FetchError, FetchTooLarge
 from bot.github.api import is_passing, rate_limit_wait
-from bot.service.children import LimitExceeded
+from bot.service.children import GaveWay, LimitExceeded
 from rules_store.inbox import Delivery
 from rules_store.record import NewerFormatError
 from rules_store.storage import StorageError
@@ -22,9 +22,8 @@ def after_failure(started: Delivery, error: Exception, now: float) -> Delivery:
     if isinstance(error, LimitExceeded | FetchTooLarge):
         return replace(started, failure=str(error))
     # During a deploy, a newer process may have written what only its own kind can read.
-    if isinstance(error, StorageError | TurnLost | FetchError | NewerFormatError) or is_passing(
-        error
-    ):
+    blameless = (StorageError, TurnLost, FetchError, NewerFormatError, GaveWay)
+    if isinstance(error, blameless) or is_passing(error):
         started = replace(started, attempts=started.attempts - 1, setbacks=started.setbacks + 1)
     failures = min(started.attempts + started.setbacks, len(RETRY_WAITS))
     return replace(started, due=now + max(RETRY_WAITS[failures - 1], rate_limit_wait(error, now)))

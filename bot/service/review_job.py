@@ -35,6 +35,20 @@ async def review_pull_request(context: JobContext) -> None:
             await publish_review(work)
 
 
+async def recheck_pull_request(context: JobContext) -> None:
+    """After another one has completed a change. Nothing is posted unless this one undoes that."""
+    pull = await context.github.pull_request(context.delivery.pull_number)
+    if not pull.is_open:
+        return
+    async with working_on(context, pull) as work:
+        if work.reason_to_skip or work.settings_mistake:
+            return
+        review = await work.review(await work.options())
+        ended = (each for each in review.changes if each.record and each.record.is_kept_away)
+        if any(map(review.findings_of, ended)):
+            await publish_review(work)
+
+
 async def apologise_for_review(context: JobContext, reason: str) -> None:
     pull = await context.github.pull_request(context.delivery.pull_number)
     if pull.is_open:
@@ -50,10 +64,11 @@ async def publish_review(work: PullWork, occasion: str = "") -> Review | None:
         log.info("already reviewed", head=pull.head)
         return None
 
-    review = await work.review(await work.options())
+    trimmed = await work.review_of_what_is_new()
+    review, policy = trimmed.review, await work.policy(trimmed)
     suggestible = {each.place.path for each in review.findings if each.fix_stands_alone}
     patches = await github.patches(pull.number, suggestible)
-    actions = plan_posts(review, commits, posted, patches, await work.policy())
+    actions = plan_posts(review, commits, posted, patches, policy)
     check_runs = [action for action in actions if isinstance(action, CreateCheckRun)]
     comments = actions[: len(actions) - len(check_runs)]
     # A check run belongs to its commit, so on its own it cannot be out of date.
@@ -63,7 +78,7 @@ async def publish_review(work: PullWork, occasion: str = "") -> Review | None:
         return None
     for action in comments:
         await github.perform(pull.number, action)
-    await settle_findings(work, review)
+    await settle_findings(work, review, policy)
     for check_run in check_runs:  # last, since it tells a second attempt that all is done
         await github.perform(pull.number, check_run)
     log.info("reviewed", head=pull.head, findings=len(review.findings))

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
+from bot.service.job import Job
 from rules_store.inbox import Delivery
 
 
 def lane_of(delivery: Delivery) -> str:
     """A lane runs its jobs one at a time, in the order in which they arrived."""
-    speed = "quick" if delivery.is_quick else "main"
-    return f"{delivery.installation_id}/{delivery.repository_id}/{delivery.pull_number}/{speed}"
+    subject = f"{delivery.installation_id}/{delivery.repository_id}/{delivery.pull_number}"
+    return f"{subject}/{delivery.pace}"
 
 
 def rest_of(installation_id: int) -> str:
@@ -25,7 +26,8 @@ def next_lane(
     """The deliveries of the lane to serve, oldest first; empty if none is ready.
 
     Installations go in turns: first the one with the fewest jobs running anywhere, then the one
-    that this process served longest ago. One that is alone gets every worker.
+    that this process served longest ago. One that is alone gets every worker. Rechecks,
+    which nobody is waiting for, go last.
     """
     lanes: dict[str, list[Delivery]] = {}
     for delivery in waiting:
@@ -39,7 +41,8 @@ def next_lane(
         and rest_of(lane[0].installation_id) not in turns
     )
 
-    def priority(lane: list[Delivery]) -> tuple[int, float]:
-        return running[lane[0].installation_id], served_at.get(lane[0].installation_id, 0.0)
+    def priority(lane: list[Delivery]) -> tuple[bool, int, float]:
+        can_wait, id = all(each.job == Job.RECHECK for each in lane), lane[0].installation_id
+        return can_wait, running[id], served_at.get(id, 0.0)
 
     return min(ready, key=priority, default=[])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import time
 
 import gidgethub
@@ -11,7 +12,7 @@ from gidgethub.sansio import Event
 from pydantic import ValidationError
 
 from bot.service import metrics
-from bot.service.events import delivery_for
+from bot.service.events import deliveries_for
 from bot.service.queue import JobQueue
 from rules_store.storage import StorageError
 
@@ -37,19 +38,19 @@ def webhook_route(queue: JobQueue, secret: str) -> web.RouteDef:
 
 async def _accept(event: Event, queue: JobQueue) -> web.Response:
     try:
-        delivery = delivery_for(event, time.time())
+        deliveries = deliveries_for(event, time.time())
     except ValidationError as error:
         field = ".".join(map(str, error.errors()[0]["loc"]))
         log.warning("delivery malformed", delivery=event.delivery_id, field=field)
         raise web.HTTPBadRequest(text=f"the payload has no valid {field}") from None
-    if delivery is None:
+    if not deliveries:
         return web.Response(text="nothing to do")
     try:
-        await queue.submit(delivery)
+        await asyncio.gather(*map(queue.submit, deliveries))
     except StorageError as error:
-        log.error("delivery not stored", delivery=delivery.guid, cause=str(error))
+        log.error("delivery not stored", delivery=event.delivery_id, cause=str(error))
         raise web.HTTPServiceUnavailable(text="the event could not be stored") from None
-    log.info("accepted", delivery=delivery.guid, job=delivery.job)
+    log.info("accepted", delivery=event.delivery_id, job=deliveries[0].job)
     return web.Response(status=202, text="accepted")
 
 

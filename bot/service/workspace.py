@@ -14,6 +14,9 @@ from bot.git.fetch import fetch_commits, has_fetched
 from bot.service.children import Bounds, Child
 from bot.service.clones import CloneCache
 from bot.service.settings import Settings
+from rules_store.holdings import Holding
+
+_HISTORY = "-history"
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -24,6 +27,7 @@ class Clone:
     path: Path
     _child: Child
     _workspace: Workspace
+    _is_background: bool = False
 
     async def run(
         self,
@@ -34,10 +38,11 @@ class Clone:
         """In this repository's child, with the clone's path as the first argument."""
         return await self._child.run(partial(function, self.path, *args, **kwargs))
 
-    async def fetch(self, url: str, token: str, commits: Sequence[str]) -> None:
+    async def fetch(self, url: str, token: str, commits: Sequence[str], depth: int = 1) -> None:
         """In a child of its own, so that the one that parses code never has a token."""
         if missing := [each for each in commits if not has_fetched(self.path, each)]:
-            await self._workspace.fetch(self.path, url, token, missing)
+            fetch = partial(fetch_commits, self.path, url, token, missing, depth=depth)
+            await self._workspace.fetch(self.path, fetch, self._is_background)
 
 
 class Workspace:
@@ -47,36 +52,65 @@ class Workspace:
         self._cache = CloneCache(
             settings.superpattern_data_dir / "clones", settings.superpattern_cache_mb
         )
-        self._idle: dict[int, Child] = {}  # by repository, the one used longest ago first
-        self._busy = 0
+        self._idle: dict[str, Child] = {}  # by repository, the one used longest ago first
+        self._busy: set[Child] = set()  # those in the background aside
 
     @asynccontextmanager
-    async def clone_of(self, repository_id: int) -> AsyncIterator[Clone]:
+    async def clone_of(self, holding: Holding) -> AsyncIterator[Clone]:
         """A child only ever serves one repository, so none sees another's code."""
-        async with self._cache.using(repository_id) as path:
-            child = self._idle.pop(repository_id, None) or Child(self._bounds)
-            self._busy += 1
-            if self._idle and len(self._idle) + self._busy > self._settings.superpattern_jobs:
-                self._idle.pop(next(iter(self._idle))).close()
+        async with self._cache.using(holding.name) as path:
+            child = self._idle.pop(holding.name, None) or Child(self._bounds)
+            self._busy.add(child)
+            if self._idle and len(self._idle) + len(self._busy) > self._settings.superpattern_jobs:
+                self._close_an_idle_child()
             try:
                 yield Clone(path, child, self)
             finally:
-                self._busy -= 1
-                self._idle[repository_id] = child
+                self._busy.remove(child)
+                self._idle[holding.name] = child
 
-    async def fetch(self, path: Path, url: str, token: str, commits: Sequence[str]) -> None:
-        megabytes = self._settings.superpattern_fetch_mb
+    @asynccontextmanager
+    async def history_of(self, holding: Holding) -> AsyncIterator[Clone]:
+        """A clone and a child apart from those of reviews, which so never wait for them."""
+        async with self._cache.using(holding.name + _HISTORY) as path:
+            with closing(Child(self._bounds, self._has_room)) as child:
+                yield Clone(path, child, self, _is_background=True)
+
+    async def fetch(self, path: Path, fetch: Callable[[int], None], is_background: bool) -> None:
+        child = Child(self._bounds, self._has_room if is_background else None)
+        if not is_background:
+            self._busy.add(child)
         try:
-            with self._cache.fetching_into(path), closing(Child(self._bounds)) as child:
-                await child.run(partial(fetch_commits, path, url, token, commits, megabytes))
+            with self._cache.fetching_into(path), closing(child):
+                await child.run(partial(fetch, self._settings.superpattern_fetch_mb))
         finally:
+            self._busy.discard(child)
             await asyncio.to_thread(self._cache.trim)
 
-    async def forget(self, repository_id: int) -> None:
-        await self._cache.forget(repository_id)
-        if child := self._idle.pop(repository_id, None):
+    def cloned(self) -> set[str]:
+        """The names of the holdings."""
+        return {name.removesuffix(_HISTORY) for name in self._cache.names()}
+
+    async def forget(self, holding_name: str) -> None:
+        await self._cache.forget(holding_name)
+        if child := self._idle.pop(holding_name, None):
             child.close()
+        await self._cache.forget(holding_name + _HISTORY)
+
+    async def forget_history(self, holding: Holding) -> None:
+        await self._cache.forget(holding.name + _HISTORY)
 
     def close(self) -> None:
         for child in self._idle.values():
             child.close()
+
+    def _has_room(self, size: int) -> bool:
+        """The background gets only the memory that is allowed for reviews, and that they leave."""
+        allowed = self._settings.superpattern_jobs * self._bounds.megabytes * 2**20
+        room = allowed - size - sum(child.size for child in self._busy)
+        while self._idle and sum(child.size for child in self._idle.values()) > room:
+            self._close_an_idle_child()
+        return room >= 0
+
+    def _close_an_idle_child(self) -> None:
+        self._idle.pop(next(iter(self._idle))).close()

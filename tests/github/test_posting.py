@@ -10,7 +10,7 @@ from bot.github.ledger import Ledger
 from bot.github.markdown import fenced
 from bot.github.posting import MOST_SUGGESTIONS, is_up_to_date, plan_posts
 from bot.github.review_text import MOST_BODY_BYTES
-from tests.github.values import finding, review_of
+from tests.github.values import CHANGE, finding, review_of
 
 FIRST = PullCommits("https://host/o/r", 1, merge_base="base", head="first")
 SECOND = replace(FIRST, head="second")
@@ -103,6 +103,7 @@ def test_suggestions_and_annotations_are_capped():
 
 def test_a_common_pattern_leaves_annotations_for_a_rare_one():
     review = review_of(*map(finding, range(1, 201)), finding(300, "rare.py", pattern_id="p2"))
+    review = replace(review, changes=(CHANGE, replace(CHANGE, id="p2")))
     _, check = plan_posts(review, FIRST, Posted(), {})
     assert "rare.py" in [annotation.path for annotation in check.annotations]
 

@@ -135,7 +135,7 @@ def test_text_from_the_repository_stays_text(text):
 @settings(deadline=None)
 @given(markup.filter(lambda text: "\r" not in text))
 def test_a_suggestion_holds_its_code_exactly(code):
-    fence = MarkdownIt().parse(suggestion_body(finding(1), code))[-1]
+    fence = MarkdownIt().parse(suggestion_body(finding(1), code, CHANGE))[-1]
     assert (fence.info, fence.content) == ("suggestion", code + "\n")
 
 

@@ -13,10 +13,12 @@ from bot.github.posting import finding_id_in
 from bot.knowledge.file_format import read_file
 from bot.knowledge.usual_imports import UsualImports
 from rules_store.allowance import take_from_allowance
+from rules_store.ancestry import AncestryStore, Lineage, Start
 from rules_store.catch_up import CatchUpStore, Mark
 from rules_store.deferred import DeferredStore
 from rules_store.feedback import FeedbackStore, Tally
 from rules_store.history import HistoryStore
+from rules_store.holdings import Holding, HoldingStore
 from rules_store.ignores import Ignore, IgnoreStore
 from rules_store.inbox import Delivery, Inbox, Request
 from rules_store.patterns import PatternStore
@@ -55,6 +57,7 @@ REQUEST = Request(
 )
 DELIVERY = Delivery("guid", "obey", 1, 2, 9, received=1.5, request=REQUEST, due=2.5, attempts=1)
 MARK = Mark(1_700_000_100.0, 1_700_000_000.0, "sample")
+START = Start(Lineage.of("a" * 40, ["a" * 40, "c" * 40]), is_learnt=True)
 LEDGER = Ledger(
     "summary", "a" * 40, "b" * 40, [ReportedPlace("f1", "p1", "shop/cart.py", "Cart.pay")]
 )
@@ -85,6 +88,12 @@ READINGS = {
     "deferred": (lambda s: DeferredStore(s, KEY).all(), {"f2"}),
     "mined-commits": (_history, {"c" * 40}),
     "sightings": (_history, {"c" * 40}),
+    "holdings": (lambda s: HoldingStore(s).all(), {Holding(2, 1): 1_700_000_000.0}),
+    "learning-start": (lambda s: AncestryStore(s, KEY).start(), START),
+    "lineages": (
+        lambda s: AncestryStore(s, KEY).of_branch("1.x", START),
+        Lineage.of("d" * 40, ["c" * 40, "d" * 40]),
+    ),
     "allowance": (lambda s: take_from_allowance(s, "refusals", 1, "9/stranger", 0), True),
     "turns": (turns_in_force, {"1/2/9/main"}),
     "catch-up": (lambda s: CatchUpStore(s).mark(), MARK),

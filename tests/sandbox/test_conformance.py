@@ -9,7 +9,7 @@ from graphql import build_schema
 
 from bot.github.manifest import EVENTS, PERMISSIONS
 from bot.sandbox import graphql_api
-from bot.service.events import _READERS, delivery_for
+from bot.service.events import _READERS, _REPOSITORY_READERS, deliveries_for
 from tests.sandbox import conformance
 
 pytestmark = pytest.mark.skipif(not conformance.IS_AVAILABLE, reason="run `make schemas`")
@@ -83,11 +83,15 @@ def sparsest(webhooks, schemas, also=()):
     }
 
 
-@pytest.mark.parametrize(("event", "action"), list(_READERS))
+@pytest.mark.parametrize(("event", "action"), [*_READERS, *_REPOSITORY_READERS])
 def test_the_sparsest_event_that_github_may_send_is_understood(event, action):
     webhooks = conformance.description("webhooks")
     schema = conformance.event_schema(webhooks, event, action)
     payload = sparsest(webhooks, [schema], also=("installation", "action"))
     assert webhooks.problems(schema, payload) == []
-    delivery = delivery_for(Event(payload, event=event, delivery_id="guid"), now=0)
-    assert delivery is None or delivery.repository_id == 1
+    deliveries = deliveries_for(Event(payload, event=event, delivery_id="guid"), now=0)
+    assert all(each.installation_id == 1 for each in deliveries)
+
+
+def test_every_event_that_the_app_subscribes_to_is_read():
+    assert set(EVENTS) <= {event for event, _ in (*_READERS, *_REPOSITORY_READERS)}

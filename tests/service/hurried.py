@@ -7,6 +7,7 @@ import sys
 WAITS = {
     "bot.github.api.SECONDS_BETWEEN_WRITES": 0,
     "bot.service.catch_up.LOOK_SECONDS": 0.2,
+    "bot.service.custody.ROUND_SECONDS": 0.5,
     "bot.service.queue.POLL_SECONDS": 0.05,
     "bot.service.retries.RETRY_WAITS": (0.05, 0.1, 0.5),
 }

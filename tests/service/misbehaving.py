@@ -18,9 +18,14 @@ def hang():
     threading.Event().wait()
 
 
-def hoard():
+def hoard(*_):
     _held = b"x" * 200 * 2**20
     hang()
+
+
+def hoard_for_later(*_):
+    threading.current_thread().held = b"x" * 100 * 2**20
+    return "done"
 
 
 def fail_on_code(*_):

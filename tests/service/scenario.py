@@ -6,6 +6,8 @@ from aiohttp import web
 
 from bot.sandbox.hosting import CONTRIBUTOR
 from bot.sandbox.rest import check_run_json
+from rules_store.holdings import Holding
+from rules_store.patterns import PatternStore
 
 MAINTAINER, AUTHOR, STRANGER = "maintainer", CONTRIBUTOR, "stranger"
 
@@ -29,6 +31,10 @@ def open_pull(hosted, **options):
     return hosted.open_pull(hosted.commit(CHANGE, base), **options)
 
 
+def holding_of(hosted):
+    return Holding(hosted.id, hosted.installation_id)
+
+
 class Scene:
     """A repository with the App installed, and the latest pull request that was opened on it."""
 
@@ -49,6 +55,25 @@ class Scene:
         self.open(*arguments, **options)
         await self.announce("opened")
         return self.pull
+
+    def land(self, files, branch="main"):
+        """A commit that is pushed straight to the branch."""
+        commit = self.hosted.commit(files, self.hosted.tip(branch))
+        self.hosted.set_branch(branch, commit)
+        return commit
+
+    async def propose(self, files, branch="main"):
+        head = self.hosted.commit(files, self.hosted.tip(branch))
+        self.pull = self.hosted.open_pull(head, branch)
+        await self.announce("opened")
+        return self.pull
+
+    async def tell_of_installation(self, action, *repositories):
+        id = self.hosted.installation_id
+        await self.app.send(*self.github.webhooks.installation_event(id, action, repositories))
+
+    async def learnt(self):
+        return await PatternStore(self.app.service.storage, holding_of(self.hosted).key).all()
 
     async def announce(self, action):
         await self.app.announce(self.hosted, self.pull, action)

@@ -10,7 +10,7 @@ from aiohttp import web
 
 from bot.sandbox.refusals import refusal, unprocessable
 from tests.service.deployment import WEB, WORKER
-from tests.service.scenario import CHANGE, fail_afterwards
+from tests.service.scenario import CHANGE, fail_afterwards, holding_of
 from tests.service.stories import FixStory, ReviewStory
 
 both_stores = pytest.mark.parametrize("store", ["embedded", "redis"])
@@ -266,7 +266,8 @@ async def test_a_pull_request_or_its_repository_changes_during_the_review(github
     ]
     assert len(bursts_jobs) < 5, "one job does for the pushes that wait"
     clones = Path(deployment.environment["SUPERPATTERN_DATA_DIR"], "clones")
-    assert not (clones / str(removed.hosted.id)).exists()
+    assert (clones / holding_of(renamed.hosted).name).exists()
+    assert not (clones / holding_of(removed.hosted).name).exists()
 
 
 @both_stores

@@ -9,7 +9,7 @@ from pygit2.enums import FileMode
 
 from bot.github.api import ForeignHost
 from bot.service.assembly import open_app
-from tests.service.scenario import MAINTAINER, Scene, module
+from tests.service.scenario import MAINTAINER, Scene, holding_of, module
 
 OLD, NEW = module("old_name"), module("new_name")
 
@@ -78,7 +78,8 @@ async def test_installations_share_no_pattern_ignore_or_clone(github, scene, tmp
     answer = await neighbour.say(MAINTAINER, "status\n/superpattern ignored")
     assert "No known migrations" in answer
     assert "Nothing is ignored" in answer
-    clones = [tmp_path / f"data/clones/{each.hosted.id}/clone.git" for each in (scene, neighbour)]
+    names = [holding_of(each.hosted).name for each in (scene, neighbour)]
+    clones = [tmp_path / "data/clones" / name / "clone.git" for name in names]
     assert [private_blob in pygit2.Repository(each) for each in clones] == [True, False]
 
     event = github.webhooks.pull_request_event(scene.hosted, scene.open(), "opened")

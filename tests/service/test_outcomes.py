@@ -8,21 +8,22 @@ def thumb_down(scene, post, who):
 
 
 async def test_a_pattern_that_is_rejected_again_and_again_goes_quiet(scene):
-    pull = await scene.reviewed()
+    await scene.reviewed()
     id = scene.id_after("places left")
     await scene.say(MAINTAINER, f"ignore {id}")
-    for post in ("reviews", "comments"):
-        pull = await scene.reviewed()
+    # Both are open at once, since a merge defers the places.
+    for post, pull in [(post, await scene.reviewed()) for post in ("comments", "reviews")]:
+        scene.pull = pull
         thumb_down(scene, getattr(pull, post)[0], MAINTAINER)
         await scene.merge()
 
-    pull = await scene.reviewed()
+    pull = await scene.reviewed(extra={"audit.py": module("old_name")})
     assert pull.reviews == []
     status = await scene.say(AUTHOR, "status")
     counts = "0% acted on (2 ignored, 3 thumbed down, 1 deferred)"
     assert f"- `{id}`: rejected in 3 pull requests; {counts}" in status
     await scene.say(MAINTAINER, f"unignore {id}")
-    assert "2 places left" in scene.summary
+    assert "1 place left" in scene.summary
 
 
 async def test_a_stranger_has_no_say_and_an_author_only_once_merged(scene):

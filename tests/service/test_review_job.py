@@ -2,10 +2,17 @@
 
 import pytest
 
-from bot.service.job import JobContext
-from rules_store.inbox import Delivery
+from rules_store.patterns import PatternStore
 from rules_store.record import PatternRecord
-from tests.service.scenario import BASE, CHANGE, MAINTAINER, fail_afterwards, module, open_pull
+from tests.service.scenario import (
+    BASE,
+    CHANGE,
+    MAINTAINER,
+    fail_afterwards,
+    holding_of,
+    module,
+    open_pull,
+)
 
 
 async def test_a_forks_missed_places_get_a_review_a_suggestion_and_a_check(github, hosted, app):
@@ -65,8 +72,7 @@ async def test_a_finished_change_gets_no_comment_and_its_code_is_not_run(hosted,
 
 
 async def test_with_a_stored_pattern_one_edit_is_enough(hosted, app):
-    delivery = Delivery("guid", "review", 1, hosted.id, 1, received=0)
-    await JobContext(delivery, None, app.service.storage, None, None).patterns.save(
+    await PatternStore(app.service.storage, holding_of(hosted).key).save(
         PatternRecord(
             "k1",
             "python",

@@ -10,12 +10,13 @@ from contextlib import closing
 
 import pytest
 
-from bot.pipeline import review_commits
 from bot.sandbox.installation import installed, settings_for
 from bot.service import clones
 from bot.service.children import Bounds, Child, LimitExceeded
 from bot.service.clones import CloneCache
+from bot.service.recalling import review_with
 from bot.service.workspace import Workspace
+from rules_store.holdings import Holding
 from tests.service import misbehaving
 from tests.service.scenario import MAINTAINER, Scene
 
@@ -34,7 +35,7 @@ async def test_a_child_past_a_limit_is_stopped_and_the_limit_named(function, bou
 
 async def test_a_child_stays_for_one_repository_and_is_replaced_if_killed(github, tmp_path):
     async def pid_for(repository_id):
-        async with workspace.clone_of(repository_id) as clone:
+        async with workspace.clone_of(Holding(repository_id, 1)) as clone:
             return await clone.run(misbehaving.own_pid)
 
     with closing(Workspace(settings_for(github, tmp_path))) as workspace:
@@ -45,7 +46,7 @@ async def test_a_child_stays_for_one_repository_and_is_replaced_if_killed(github
 
 
 async def fill(cache, repository_id, kilobytes):
-    async with cache.using(repository_id) as clone:
+    async with cache.using(str(repository_id)) as clone:
         clone.mkdir(exist_ok=True)
         (clone / "data").write_bytes(random.Random(0).randbytes(kilobytes * 1024))
         os.utime(clone.parent, (repository_id, repository_id))
@@ -55,7 +56,7 @@ async def fill(cache, repository_id, kilobytes):
 async def test_the_cache_drops_the_clones_used_longest_ago_but_none_in_use(tmp_path):
     cache = CloneCache(tmp_path, megabytes=1)
     paths = [await fill(cache, id, 400) for id in (1, 2, 3, 4)]
-    async with cache.using(1):
+    async with cache.using("1"):
         os.utime(paths[0].parent, (0, 0))
         cache.trim()
     assert [path.exists() for path in paths] == [True, False, False, True]
@@ -66,20 +67,20 @@ async def test_a_clone_starts_afresh_after_a_broken_fetch_or_too_many(tmp_path, 
     path = await fill(cache, 1, 1)
     with pytest.raises(KeyError), cache.fetching_into(path):
         raise KeyError
-    async with cache.using(1) as clone:
+    async with cache.using("1") as clone:
         assert (clone, clone.exists()) == (path, False)
         (clone / "objects/pack").mkdir(parents=True)
         (clone / "objects/pack/a.pack").touch()
     for most_packs, is_kept in ((1, True), (0, False)):
         monkeypatch.setattr(clones, "MOST_PACKS", most_packs)
-        async with cache.using(1) as clone:
+        async with cache.using("1") as clone:
             assert clone.exists() == is_kept
 
 
 @pytest.mark.parametrize("function", [misbehaving.die, misbehaving.fail_on_code])
 async def test_a_crashing_review_or_command_says_so_once(scene, monkeypatch, function):
     monkeypatch.setattr("bot.service.retries.RETRY_WAITS", (0.0,))
-    monkeypatch.setattr("bot.service.pull_work.review_commits", function)
+    monkeypatch.setattr("bot.service.pull_work.review_with", function)
     pull = await scene.reviewed()
     await scene.announce("synchronize")
     [check] = scene.hosted.check_runs
@@ -88,7 +89,7 @@ async def test_a_crashing_review_or_command_says_so_once(scene, monkeypatch, fun
     answer = await scene.say(MAINTAINER, "fix")
     assert answer.startswith("Sorry, I could not finish that: it crashed 4 times.")
 
-    monkeypatch.setattr("bot.service.pull_work.review_commits", review_commits)
+    monkeypatch.setattr("bot.service.pull_work.review_with", review_with)
     await scene.click(MAINTAINER)
     assert len(pull.reviews) == 1
 

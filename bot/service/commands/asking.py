@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import replace
 
-from bot.engine.results import Review
 from bot.github import reports
 from bot.github.markdown import paragraphs
-from bot.github.review_text import gaps_note
-from bot.pipeline import scan_commit
+from bot.github.review_text import counted, gaps_note
 from bot.service.commands.order import Order, require_settings
+from bot.service.recalling import progress_of
 
 
 async def explain(order: Order) -> str:
@@ -22,19 +20,19 @@ async def status(order: Order) -> str:
     """The places left are those on the default branch."""
     work, context = order.work, order.work.context
     require_settings(work)
-    scan = Review()
-    if known := await context.patterns.all():
-        # A silenced pattern still has its places left; an ignored place is settled.
-        ignored = {each.id for each in await context.ignores.all()} - {each.id for each in known}
-        options = replace(work.settings.options, ignored=frozenset(ignored))
-        tip = work.overview.default_branch_tip
-        scan = await (await work.clone(tip)).run(scan_commit, tip, known, options)
+    default_branch, tip = work.github.repository.default_branch, work.overview.default_branch_tip
+    known = await work.knowledge(default_branch, tip)
+    ignored = frozenset(each.id for each in await context.ignores.all())
+    options = replace(work.settings.options, ignored=ignored)
+    progress = await (await work.clone(*known.commits)).run(progress_of, known, options)
+    older = f"Not looked at: {counted(progress.older, 'older pattern')} from the history."
     is_open, skipped = work.pull.is_open, work.reason_to_skip
     return paragraphs(
         f"Pushes here get no review: {skipped}." if is_open and skipped else "",
         "A follow-up opens once this merges." if is_open and work.decisions.follow_up else "",
-        reports.migrations_table(known, Counter(each.pattern_id for each in scan.findings)),
-        gaps_note(scan),
+        reports.migrations_table(progress.migrations, progress.places_left),
+        older if progress.older else "",
+        gaps_note(progress.gaps),
         reports.feedback_text(await context.feedback.tallies()),
     )
 

@@ -31,7 +31,10 @@ async def fix(order: Order) -> str:
 
     for id in order.ids:
         await order.look_up(id)
-    review = await work.review(await work.options(only=order.ids))
+    if order.ids:
+        review = await work.review(await work.options(only=order.ids))
+    else:
+        review = (await work.review_of_what_is_new()).review
     require_fixes(review)
     if obstacle := await _obstacle(order, branch):
         return _patch_instead(obstacle, review)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from dataclasses import replace
 
 from bot.engine.results import Review
 from bot.git.trees import commit_without
@@ -15,6 +16,7 @@ from bot.github.review_text import clause, short_code
 from bot.service.commands.fixing import commit_fixes, fixed_count, with_remarks
 from bot.service.commands.order import Declined, Order, require_settings
 from bot.service.pull_work import PullWork
+from bot.service.recalling import review_with
 
 _MOST_CHANGES_LISTED = 20
 
@@ -46,9 +48,14 @@ async def open_follow_up(work: PullWork, wish: FollowUp) -> str:
         raise Declined("I can't open the follow-up: the base branch is gone.")
 
     commits = await work.commits()
-    clone = await work.clone(commits.merge_base, commits.head, base.tip)
+    # What was known before the merge, so that the places have the ids that people were shown.
+    known = await work.knowledge(pull.base_branch, commits.base_tip, is_past=True)
+    known = replace(known, base=replace(known.base, tip=base.tip))
+    clone = await work.clone(commits.merge_base, commits.head, base.tip, *known.commits)
     undone = await clone.run(commit_without, base.tip, commits.merge_base, commits.head)
-    review = await work.review_between(clone, undone, base.tip, await work.options(only=wish.ids))
+    review = await clone.run(
+        review_with, undone, base.tip, known, await work.options(only=wish.ids)
+    )
     if not review.fixed_files:
         raise Declined(with_remarks("No fix is left for a follow-up.", review))
     title = f"Finish the change from #{pull.number}"

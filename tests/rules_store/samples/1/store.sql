@@ -5,8 +5,11 @@ CREATE TABLE entries (
 INSERT INTO "entries" VALUES('allowance:refusals','0:0','{"format":1,"taker":"9/stranger"}');
 INSERT INTO "entries" VALUES('catch-up','mark','{"format":1,"checked_at":1700000100.0,"newest_delivery_at":1700000000.0,"store_id":"sample"}');
 INSERT INTO "entries" VALUES('deferred:github:2','7','{"format":1,"ids":["f2"]}');
+INSERT INTO "entries" VALUES('holdings','2-1','{"format":1,"confirmed_at":1700000000.0}');
 INSERT INTO "entries" VALUES('ignores:github:2','f1','{"format":1,"id":"f1","subject":"Cart.pay in shop/cart.py","by":"maintainer","date":"2026-01-03","reason":"on purpose","pull_number":8}');
-INSERT INTO "entries" VALUES('inbox','guid','{"format":1,"guid":"guid","job":"obey","installation_id":1,"repository_id":2,"pull_number":9,"received":1.5,"request":{"id":"thread-5","sender":"maintainer","source":"thread","text":"/superpattern fix","comment_id":5,"thread_id":4,"commit":"","asked_at":"2026-01-03T00:00:00Z"},"is_quick":false,"due":2.5,"attempts":1,"setbacks":0,"failure":""}');
+INSERT INTO "entries" VALUES('inbox','guid','{"format":1,"guid":"guid","job":"obey","installation_id":1,"repository_id":2,"pull_number":9,"received":1.5,"request":{"id":"thread-5","sender":"maintainer","source":"thread","text":"/superpattern fix","comment_id":5,"thread_id":4,"commit":"","asked_at":"2026-01-03T00:00:00Z"},"pace":"main","due":2.5,"attempts":1,"setbacks":0,"failure":""}');
+INSERT INTO "entries" VALUES('learning-start:github:2','start','{"format":1,"tip":"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa","ids":"aaaaaaaaaaaa cccccccccccc","is_learnt":true}');
+INSERT INTO "entries" VALUES('lineages:github:2','1.x','{"format":1,"tip":"dddddddddddddddddddddddddddddddddddddddd","ids":"aaaaaaaaaaaa dddddddddddd","start":"aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa~2","at":1700000000.0}');
 INSERT INTO "entries" VALUES('mined-commits:github:2','83ba021acb570beba262883af95e224a01e89051c1e95fdc84ebfe83c575b35f','{"format":1,"items":["cccccccccccccccccccccccccccccccccccccccc"]}');
 INSERT INTO "entries" VALUES('outcomes:github:2','7','{"format":1,"value":{"p1":{"fixed":2}}}');
 INSERT INTO "entries" VALUES('outcomes:github:2','8','{"format":1,"value":{"p1":{"ignored":1}}}');

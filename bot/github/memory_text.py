@@ -1,0 +1,56 @@
+"""What a review says about memory, besides its findings."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from bot.github.markdown import clipped, fenced, paragraphs, visible
+from bot.github.review_text import counted, short_code
+from bot.knowledge.pattern_files import Mistake
+
+_MOST_IDS = 3
+_MOST_MISTAKES = 10
+_MOST_MISTAKE_BYTES = 300
+
+
+@dataclass(frozen=True)
+class Asides:
+    deferred: Mapping[str, int] = field(default_factory=dict)  # places, by pattern id
+    mistakes: Sequence[Mistake] = ()  # in the default branch's pattern files
+
+    @property
+    def title_clauses(self) -> list[str]:
+        left, mistakes = sum(self.deferred.values()), len(self.mistakes)
+        return [
+            *([f"{counted(left, 'place')} left at an earlier merge"] if left else []),
+            *([f"{counted(mistakes, 'mistake')} in the pattern files"] if mistakes else []),
+        ]
+
+    @property
+    def deferred_line(self) -> str:
+        if not self.deferred:
+            return ""
+        ids = sorted(self.deferred, key=lambda id: (-self.deferred[id], id))[:_MOST_IDS]
+        return (
+            f"Not listed again: {counted(sum(self.deferred.values()), 'place')} left at an "
+            f"earlier merge. To fix here too: {short_code(' '.join(['/superpattern fix', *ids]))}."
+        )
+
+    @property
+    def mistakes_text(self) -> str:
+        if not self.mistakes:
+            return ""
+        lines = [_within_bytes(visible(str(each))) for each in self.mistakes[:_MOST_MISTAKES]]
+        unlisted = len(self.mistakes) - len(lines)
+        return paragraphs(
+            "These patterns on the default branch are left out until they are mended. "
+            "The others work.",
+            fenced("\n".join(lines), "text"),
+            f"`superpattern patterns test` lists {unlisted:,} more." if unlisted else "",
+        )
+
+
+def _within_bytes(line: str) -> str:
+    fitting = line.encode()[:_MOST_MISTAKE_BYTES].decode(errors="ignore")
+    return clipped(line, len(fitting))
