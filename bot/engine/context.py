@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from bot.engine import classes, names
-from bot.engine.annotations import annotation_around
 from bot.engine.language import Symbol
 from bot.engine.matching import Match, parameter_taking
 from bot.engine.patterns import Pattern, Placement
@@ -48,7 +48,9 @@ class Context:
             return "declaration"
         if node.role is Role.KEYED:
             return parent.role.name
-        if node.source.language.is_import(node.statement):
+        if node.source.language.is_import(node.statement) and not names.is_imported_under_alias(
+            node
+        ):
             return f"import {node.field}"
         return "dropped from " + parent.kind if self.pattern.after == () else "value"
 
@@ -64,7 +66,9 @@ class Context:
 
     @cached_property
     def is_in_annotation(self) -> bool:
-        return annotation_around(self.first) is not None
+        around = (self.first, *self.first.ancestors())
+        inside = takewhile(lambda node: not node.is_statement, around)
+        return any(node.field in ("type", "return_type") for node in inside)
 
     @cached_property
     def _item(self) -> Node | None:

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from bot.engine import names
 from bot.engine.alignment import Pair, changed_runs, pair_fields, pair_up
 from bot.engine.edits import Edit, FileDiff
+from bot.engine.origins import changed_origins
 from bot.engine.syntax import DEFINITIONS, SEQUENCES, Node, Role, Source, title_of, walk_all
 
 _LONGEST_RUN = 6  # statements; a longer one is a rewrite, and does not recur
@@ -182,26 +183,16 @@ class _Differ:
         return self.compare(old, new)
 
     def _set_imports_aside(self, runs: Sequence[_Run]) -> None:
-        """An import is an edit only where the same names now come from another module."""
+        """An import is an edit only where the same names now stand for something else."""
         is_import = self._language.is_import
         gone = [node for run in runs for node in run.old if is_import(node)]
-        come = {_declared_by(node): node for run in runs for node in run.new if is_import(node)}
+        come = [node for run in runs for node in run.new if is_import(node)]
         self._diff.old_imports += gone
         for run in runs:
             run.old = [node for node in run.old if not is_import(node)]
             run.new = [node for node in run.new if not is_import(node)]
-        module_named_by = self._language.module_named_by
-        for before in gone:
-            after = come.get(_declared_by(before) or frozenset({""}))
-            old = next(filter(module_named_by, before.walk()), None)
-            new = next(filter(module_named_by, after.walk()), None) if after else None
-            if (
-                old
-                and new
-                and old.field == new.field
-                and module_named_by(old) != module_named_by(new)
-            ):
-                self._add([old], [new])
+        for old, new in changed_origins(gone, come):
+            self._add([old], [new])
 
     def _steps(self, parent: Node, run: _Run, pairs: Sequence[Pair]) -> list[_Run]:
         """Splits a run into its pairs, and what was deleted or inserted between them."""
@@ -304,10 +295,6 @@ def _take_strays(runs: Sequence[_Run], paired: set[Node]) -> list[Pair]:
         run.old = [node for node in run.old if node not in taken]
         run.new = [node for node in run.new if node not in taken]
     return strays
-
-
-def _declared_by(statement: Node) -> frozenset[str]:
-    return frozenset(node.text for node in statement.walk() if names.is_declaration(node))
 
 
 def _are_strangers(old: Node, new: Node) -> bool:

@@ -155,7 +155,7 @@ class Matcher:
             return False
         language = node.source.language
         if node.role is Role.NAME and (names.is_declaration(node) or language.imported_as(node)):
-            return False
+            return names.is_imported_under_alias(node) and names.symbol_of(node) == term.symbol
         symbol = names.symbol_of(node) or self._earlier_symbol(node)
         return symbol is not None and names.same_symbol(term.symbol, symbol, language, self.project)
 

@@ -96,6 +96,16 @@ def is_imported(name: Node) -> bool:
     return any(language.imported_as(declaration) for declaration in found)
 
 
+def is_imported_under_alias(name: Node) -> bool:
+    """True for the `a` of `from m import a as b`."""
+    language = name.source.language
+    symbol = language.imported_as(name) if name.role is Role.NAME else None
+    if symbol is None or len(symbol) < 2 or is_declaration(name):
+        return False
+    declared = filter(is_declaration, name.statement.walk())
+    return any(language.imported_as(alias) == symbol for alias in declared)
+
+
 def symbol_of(node: Node) -> Symbol | None:
     """The import or top-level definition that a name or a chain of members stands for."""
     chain = node.dotted()

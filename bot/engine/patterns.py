@@ -82,6 +82,12 @@ class Pattern:
         ]
 
     @cached_property
+    def renames_within_module(self) -> bool:
+        sides = (*self.before, *(self.after or ()))
+        modules = [term.symbol[:-1] for term in sides if isinstance(term, Reference)]
+        return len(sides) == len(modules) == 2 and modules[0] == modules[1]
+
+    @cached_property
     def is_respelling(self) -> bool:
         """The same things under other names, as from `mark.slow` to `pytest.mark.slow`."""
         old, new = (

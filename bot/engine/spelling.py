@@ -15,6 +15,8 @@ class NoSafeFixError(Exception):
 
 
 def spell(reference: Reference, place: Node, *, as_example: bool) -> tuple[str, Import | None]:
+    if names.is_imported_under_alias(place):
+        return reference.symbol[-1], None
     chain = reference.node.dotted()
     assert chain is not None
     root, symbol, source = chain[0], reference.symbol, place.source
@@ -24,6 +26,8 @@ def spell(reference: Reference, place: Node, *, as_example: bool) -> tuple[str, 
     if not as_example and (spelt := _with_own_names(symbol, place)):
         return spelt, None
     declared = names.declarations_of(reference.node.leftmost)
+    if not as_example and (own := _import_from_same_module(symbol, place)):
+        chain, root, start, declared = symbol[-1:], symbol[-1], symbol, [own]
     if names.lookup(root, place) or not declared or _is_used_freely(root, source):
         raise NoSafeFixError("the name that it needs to import is taken")
     if (
@@ -37,6 +41,14 @@ def spell(reference: Reference, place: Node, *, as_example: bool) -> tuple[str, 
     if _would_be_circular(start, source):
         raise NoSafeFixError("the import that it needs would be circular")
     return ".".join(chain), wanted
+
+
+def _import_from_same_module(symbol: Symbol, place: Node) -> Node | None:
+    """The old name's import, if the new name can be imported in the same way."""
+    old = next((node for node in place.walk() if node.role is Role.NAME), None)
+    found = names.declarations_of(old) if old else []
+    imported = place.source.language.imported_as(found[0]) if found else None
+    return found[0] if imported and len(symbol) > 1 and imported[:-1] == symbol[:-1] else None
 
 
 def _stands_for(name: str, symbol: Symbol, place: Node) -> bool:

@@ -1,35 +1,28 @@
-"""The uses and overrides that a changed definition has left behind."""
+"""The uses and overrides of a name or module that is gone, renamed or deprecated."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from bot.engine import classes, names
 from bot.engine.classes import Lineage
 from bot.engine.definitions import Fate, Upheaval
 from bot.engine.deprecation import is_deprecated
-from bot.engine.language import Parameter, Symbol
+from bot.engine.language import Symbol
 from bot.engine.paths import is_test
 from bot.engine.pull_request import PullRequest
+from bot.engine.signatures import unfit_uses
 from bot.engine.splices import Splice
 from bot.engine.syntax import Node, Role, Source
-
-
-@dataclass(frozen=True)
-class StaleUse:
-    upheaval: Upheaval
-    node: Node  # the name, or the arguments or parameters that no longer fit
-    reason: str
-    fix: Splice | None = None
+from bot.engine.uses import StaleUse, sources_with, whole_of
 
 
 def stale_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     if upheaval.old is None:
         yield from _of_module(upheaval, pull)
     elif upheaval.fate is Fate.RESHAPED:
-        yield from _of_signature(upheaval, pull)
+        yield from unfit_uses(upheaval, pull)
     elif upheaval.fate is Fate.DEPRECATED:
         yield from _of_deprecated(upheaval, pull)
     elif upheaval.fate is Fate.AWAITED:
@@ -40,15 +33,6 @@ def stale_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
         yield from _of_variable(upheaval, pull)
         if upheaval.is_top_level:
             yield from _of_export(upheaval, pull)
-
-
-def _sources_with(word: str, upheaval: Upheaval, pull: PullRequest) -> Iterator[Source]:
-    language = (
-        upheaval.old.source.language if upheaval.old else pull.base.language_of(upheaval.old_path)
-    )
-    assert language is not None
-    paths = pull.head.paths_holding([word], language)
-    return pull.head.sources(filter(pull.files.is_reviewed, paths))
 
 
 def _use(upheaval: Upheaval, name: Node, verb: str = "uses") -> StaleUse:
@@ -118,16 +102,11 @@ def _is_respelt(old: str, new: str) -> bool:
     return SequenceMatcher(None, old.lower(), new.lower()).ratio() > 0.6
 
 
-def _whole(name: Node) -> Node:
-    parent = name.parent
-    return parent if name.role is Role.LABEL and parent and parent.role is Role.MEMBER else name
-
-
 def _symbols_ending_in(word: str, source: Source) -> Iterator[tuple[Node, Symbol]]:
     for leaf in source.leaves_with(word):
         is_string = leaf.role is Role.LITERAL
         symbol = (
-            source.language.symbol_in_string(leaf) if is_string else names.symbol_of(_whole(leaf))
+            source.language.symbol_in_string(leaf) if is_string else names.symbol_of(whole_of(leaf))
         )
         if symbol and symbol[-1] == word and (is_string or leaf.text == word):
             yield leaf, symbol
@@ -145,7 +124,7 @@ def _of_export(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     )
     if before.missing or (upheaval.diff and not now.missing):
         return
-    for source in _sources_with(name, upheaval, pull):
+    for source in sources_with(name, upheaval, pull):
         for leaf, symbol in _symbols_ending_in(name, source):
             if (
                 leaf.role is Role.NAME
@@ -170,7 +149,7 @@ def _of_export(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
 
 def _of_module(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     reason = f"it imports a module that this pull request {upheaval.fate.value}"
-    for source in _sources_with(upheaval.name, upheaval, pull):
+    for source in sources_with(upheaval.name, upheaval, pull):
         language = source.language
         for leaf in source.leaves_with(upheaval.name):
             written = next(
@@ -231,7 +210,7 @@ def _of_member(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     ):
         return  # it may be set by name
     identity = lineage.identities[0]
-    occurrences = [n for s in _sources_with(name, upheaval, pull) for n in s.identifiers(name)]
+    occurrences = [n for s in sources_with(name, upheaval, pull) for n in s.identifiers(name)]
     definitions = [node for node in occurrences if defines_member(node)]
     overrides = [
         n
@@ -249,9 +228,9 @@ def _of_member(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
         return
     is_only_one = names.is_distinctive(name) and set(definitions) <= set(overrides)
     for node in occurrences:
-        if _whole(node) is node or node in overrides or (defines_member(node) and not is_renamed):
+        if whole_of(node) is node or node in overrides or (defines_member(node) and not is_renamed):
             continue
-        receiver = _whole(node).children[0]
+        receiver = whole_of(node).children[0]
         if (known := classes.lineage_of_value(receiver)) is not None:
             if identity in known.identities and known.member(name) in (None, *overrides):
                 yield _use(upheaval, node)
@@ -272,9 +251,9 @@ def _of_deprecated(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     name = upheaval.name
     if name.endswith("__"):
         return
-    for source in _sources_with(name, upheaval, pull):
+    for source in sources_with(name, upheaval, pull):
         for node in [] if is_test(source.path) else source.identifiers(name):
-            whole = _whole(node)
+            whole = whole_of(node)
             if not whole.is_first_in(Role.CALL) or pull.wrote([node]):
                 continue
             assert whole.parent is not None
@@ -285,164 +264,3 @@ def _of_deprecated(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
             around = (n for n in node.ancestors() if n.role in (Role.FUNCTION, Role.CLASS))
             if is_it and not any(map(is_deprecated, around)):
                 yield _use(upheaval, node)
-
-
-def _of_signature(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
-    assert upheaval.old is not None and upheaval.new is not None
-    old, new = (_function_named_by(name) for name in (upheaval.old, upheaval.new))
-    if old is None or new is None or _is_overloaded(upheaval.new):
-        return
-    language = new.source.language
-    before, after = language.parameters_of(old), language.parameters_of(new)
-    class_ = classes.class_defining(upheaval.new)
-    is_constructor = class_ is not None and upheaval.name in language.constructors
-    breaks_calls = not _only_gains_options(before, after)
-    if not breaks_calls and (class_ is None or is_constructor):
-        return
-    word = names.name_of(class_) if is_constructor else upheaval.name
-    local = upheaval.new.role is Role.NAME and not upheaval.is_top_level and class_ is None
-    for source in [new.source] if local else _sources_with(word, upheaval, pull):
-        found = source.identifiers(word) + (
-            source.identifiers(upheaval.name) if is_constructor else []
-        )
-        for node in found:
-            call = _whole(node).parent if _whole(node).is_first_in(Role.CALL) else None
-            if call and breaks_calls and _is_stale_call(call, new, before, after, pull):
-                yield StaleUse(
-                    upheaval,
-                    call.children[-1],
-                    "the call no longer fits the signature",
-                    _renamed_keyword(call, before, after),
-                )
-            elif (
-                class_
-                and not is_constructor
-                and (parameters := _stale_override(node, class_, before, after))
-            ):
-                yield StaleUse(
-                    upheaval, parameters, "it overrides the method with its old signature"
-                )
-
-
-def _is_overloaded(name: Node) -> bool:
-    class_ = classes.class_defining(name)
-    found = classes.own_members(class_, name.text) if class_ else names.declarations_of(name)
-    return len(found) > 1
-
-
-def _function_named_by(name: Node) -> Node | None:
-    parent = name.parent
-    if parent and parent.role is Role.KEYED:
-        return parent.children[-1]
-    return names.definition_named_by(name)
-
-
-def _only_gains_options(before: Sequence[Parameter], after: Sequence[Parameter]) -> bool:
-    fixed = [p for p in before if not p.variadic]
-    return (
-        list(after[: len(fixed)]) == fixed
-        and len(after) >= len(before)
-        and not any(p.required for p in after[len(fixed) :])
-    )
-
-
-def _is_stale_call(
-    call: Node,
-    function: Node,
-    before: Sequence[Parameter],
-    after: Sequence[Parameter],
-    pull: PullRequest,
-) -> bool:
-    arguments = call.children[-1]
-    if arguments.role is not Role.ARGUMENTS or classes.function_called(call) is not function:
-        return False
-    items = [
-        item
-        for item in arguments.children
-        if item.index or item.role is not Role.SELF or not _is_unbound_call(call)
-    ]
-    if any(item.role is Role.SPREAD for item in items):
-        return False
-    strict = call.source.language.rejects_extra_arguments
-    was, now = _bind(items, before, strict=True), _bind(items, after, strict=strict)
-    if was is None or any(
-        b"raises" in n.code[:80].lower()
-        for n in call.ancestors()
-        if n.is_statement and n.role is Role.OTHER
-    ):
-        return False
-    if now is None:
-        return True
-    if pull.wrote([arguments]) or pull.edits_within(arguments):
-        return False
-    # It still runs, but an argument now lands in another parameter than it was meant for.
-    names_now, names_then = ({p.name for p in each if not p.variadic} for each in (after, before))
-    return any(
-        a != b and (a in names_now or b in names_then or not b)
-        for a, b in zip(was, now, strict=True)
-        if a
-    )
-
-
-def _is_unbound_call(call: Node) -> bool:
-    """`Base.method(self)`, where the instance is passed by hand."""
-    callee = call.children[0]
-    return (
-        callee.role is Role.MEMBER
-        and callee.children[0].last_name[:1].isupper()
-        and call.source.language.name_for_self_is_declared
-    )
-
-
-def _bind(
-    items: Sequence[Node], parameters: Sequence[Parameter], *, strict: bool
-) -> list[str] | None:
-    """The parameter that each argument goes to; None if the call would be refused."""
-    slots = [p for p in parameters if p.positional and not p.variadic]
-    rest = next((p.name for p in parameters if p.variadic and p.positional), None)
-    takes_any_keyword = any(p.variadic and p.keyword for p in parameters)
-    bound: list[str] = []
-    for index, item in enumerate(items):
-        if item.role is Role.KEYED:
-            key = item.children[0].text
-            if key in bound or not (
-                takes_any_keyword or any(p.keyword and p.name == key for p in parameters)
-            ):
-                return None
-            bound.append(key)
-        elif index < len(slots) or rest is not None or not strict:
-            bound.append(slots[index].name if index < len(slots) else rest or "")
-        else:
-            return None
-    return bound if all(p.name in bound for p in parameters if p.required) else None
-
-
-def _renamed_keyword(
-    call: Node, before: Sequence[Parameter], after: Sequence[Parameter]
-) -> Splice | None:
-    if len(before) != len(after):
-        return None
-    renames = [(a.name, b.name) for a, b in zip(before, after, strict=True) if a != b]
-    if len(renames) != 1:
-        return None
-    keys = (item.children[0] for item in call.children[-1].children if item.role is Role.KEYED)
-    key = next((key for key in keys if key.text == renames[0][0] != renames[0][1]), None)
-    return Splice(key.start, key.end, renames[0][1].encode()) if key else None
-
-
-def _stale_override(
-    name: Node, base: Node, before: Sequence[Parameter], after: Sequence[Parameter]
-) -> Node | None:
-    heir, method = classes.class_defining(name), names.definition_named_by(name)
-    if heir is None or method is None or base not in classes.lineage_of(heir).classes[1:]:
-        return None
-    own = name.source.language.parameters_of(method)
-    if any(p.variadic for p in own) or [p.name for p in before] == [p.name for p in after]:
-        return None
-    if not name.source.language.rejects_extra_arguments and _only_gains_options(before, after):
-        return None
-    return (
-        method.child_in(Role.PARAMETERS)
-        if [p.name for p in own] == [p.name for p in before]
-        else None
-    )

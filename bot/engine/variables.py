@@ -117,8 +117,14 @@ def orphaned_uses(pattern: Pattern, match: Match) -> list[Node]:
     ]
     redeclared = {node.text for node in names_in(after) if _declares_outside(node, after)}
     lost = filter(names.is_declaration, _walk_outside(match.nodes, kept))
+    # A variable may move to an inner scope, and take the code that reads it along.
+    moved = {node.text for hole in holes_in(after) for node in match.holes[hole.name]}
+    moved |= declared_by(pattern, match)
     return [
-        use for name in lost if name.text not in redeclared for use in _readers(name, match, kept)
+        use
+        for name in lost
+        if name.text not in redeclared
+        for use in _readers(name, match, () if name.text in moved else kept)
     ]
 
 

@@ -34,6 +34,8 @@ def veto(
         role := roles.other_role(place, examples, is_broken=is_broken)
     ):
         return role
+    if _is_other_end_of_alias(place):
+        return "the name has an alias, and is changed at the alias's other end"
     is_about_types = examples and all(each.is_in_annotation for each in examples)
     if is_about_types and not (place.is_in_annotation or is_broken):
         return "the examples changed only annotations, and this code runs"
@@ -151,6 +153,25 @@ def _is_fallback(place: Context) -> bool:
             if is_guard and any(next(outer.source.offsets_of(n, outer), 0) for n in new - old):
                 return True
     return False
+
+
+def _is_other_end_of_alias(place: Context) -> bool:
+    """A plain renaming is made once, in the import. Any other change is made at each use."""
+    pattern, first = place.pattern, place.first
+    if first.role is not Role.NAME or not isinstance(old := pattern.before[0], Reference):
+        return False
+    if names.is_imported_under_alias(first):
+        return not pattern.renames_within_module
+    imports = (each.statement for each in names.declarations_of(first))
+    originals = (n for each in imports for n in first.source.identifiers(old.symbol[-1], each))
+    return (
+        pattern.renames_within_module
+        and any(
+            names.is_imported_under_alias(each) and names.symbol_of(each) == old.symbol
+            for each in originals
+        )
+        and first.text != old.symbol[-1]
+    )
 
 
 def _toggles_a_test(edit: Edit) -> bool:

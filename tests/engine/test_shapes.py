@@ -186,3 +186,19 @@ def test_a_misspelt_local_in_another_file(pull):
     base = {name + ".py": page.format(name, "recipent_name") for name in "ab"}
     review = pull(base, {"a.py": page.format("a", "recipient_name")}).review()
     assert fixed(review) == {"b.py": page.format("b", "recipient_name")}
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("from words import old_text as t\nt(1)\n", "from words import text as t\nt(1)\n"),
+        ("import words\nwords.old_text(1)\n", "import words\nwords.text(1)\n"),
+        ("from words import old_text\nold_text(1)\n", "from words import text\ntext(1)\n"),
+    ],
+)
+@pytest.mark.parametrize("is_aliased", [True, False])
+def test_a_name_behind_an_alias_is_changed_in_its_import(pull, is_aliased, left, right):
+    imports = [f"from words import {name} as _" for name in ("old_text", "text")]
+    aliased = Sweep("return _(%)", "return _(%)", *imports)
+    sweep = aliased if is_aliased else Sweep("words.old_text(%)", "words.text(%)", "import words")
+    assert sweep.fix_of(pull, left) == right

@@ -19,11 +19,12 @@ from bot.engine.patterns import Pattern
 from bot.engine.pull_request import PullRequest
 from bot.engine.rewrite import Rewrite
 from bot.engine.search import matches_around
-from bot.engine.stale import StaleUse, stale_uses
+from bot.engine.stale import stale_uses
 from bot.engine.suspects import BROKEN, Docket, Suspect
 from bot.engine.syntax import IDENTIFIERS, Node, Role
 from bot.engine.terms import Tree, holes_in
 from bot.engine.traits import Traits
+from bot.engine.uses import StaleUse
 
 _LISTS = (Role.ARGUMENTS, Role.PARAMETERS)
 _MOST_MODELS = 30
