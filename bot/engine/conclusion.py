@@ -58,7 +58,10 @@ def conclude(
         tuple(files),
         tuple(sorted(pull.head.skipped.items())),
         tuple(pull.limits_hit),
-        tuple(Dropped(report.id_of(cause), report.place_of(at), why) for cause, at, why in cleared),
+        tuple(
+            Dropped(report.id_of(cause), report.place_of(at) if at else None, why)
+            for cause, at, why in cleared
+        ),
     )
 
 

@@ -164,10 +164,11 @@ class Matcher:
         chain, earlier = node.dotted(), self.earlier.get(node.source.path)
         if chain is None or earlier is None or names.declarations_of(node.leftmost):
             return None
-        meanings = {
-            names.symbol_of(n) for n in earlier.identifiers(chain[0]) if n.role is Role.NAME
-        }
-        start = meanings.pop() if len(meanings) == 1 else None
+        if (key := ("only meaning", chain[0])) not in earlier.facts:
+            uses = (each for each in earlier.identifiers(chain[0]) if each.role is Role.NAME)
+            meanings = set(map(names.symbol_of, uses))
+            earlier.facts[key] = meanings.pop() if len(meanings) == 1 else None
+        start: Symbol | None = earlier.facts[key]
         return start + chain[1:] if start else None
 
 

@@ -38,7 +38,8 @@ class Docket:
     """The suspects, and the candidates that were cleared, with the reason."""
 
     suspects: list[Suspect] = field(default_factory=list)
-    cleared: list[tuple[Cause, Node, str]] = field(default_factory=list)
+    cleared: list[tuple[Cause, Node | None, str]] = field(default_factory=list)
 
-    def clear(self, cause: Cause, node: Node, why: str) -> None:
+    def clear(self, cause: Cause, node: Node | None, why: str) -> None:
+        """Without a node, it is about the whole pattern."""
         self.cleared.append((cause, node, why))

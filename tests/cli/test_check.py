@@ -92,6 +92,11 @@ def test_explain_says_why_a_candidate_was_dropped(request_, check):
     assert "a comment says to ignore it" in check("--explain")[1]
 
 
+def test_explain_says_that_a_change_is_complete(request_, check):
+    (request_.folder / "shop/left.py").write_text(RIGHT)
+    assert "its old form is left nowhere" in check("--explain")[1]
+
+
 def test_pattern_files_come_from_the_base(request_, check):
     written = """
         - id: count

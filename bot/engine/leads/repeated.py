@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from bot.engine import limits, names, vetoes
 from bot.engine.context import Context
@@ -35,11 +35,12 @@ def follow(
         reshaped,
         share,
     )
-    followed = [
-        Traits(pattern, pull, background)
-        for pattern in patterns
-        if not (_is_fragment(pattern) and parts.issuperset(pattern.edits))
-    ]
+    followed = []
+    for pattern in patterns:
+        if _is_fragment(pattern) and parts.issuperset(pattern.edits):
+            docket.clear(pattern, None, "it only ever came as part of a larger change")
+        else:
+            followed.append(Traits(pattern, pull, background))
     clues = [clues_for(each.pattern, each.examples) for each in followed]
     pull.head.expect_searches(words[0] for c in clues if c.is_telling for words in c.choices)
     for traits, clue in zip(followed, clues, strict=True):
@@ -68,7 +69,7 @@ def _is_fragment(pattern: Pattern) -> bool:
     return pattern.before[0].node.is_statement or pattern.is_wrapping
 
 
-def _matches(traits: Traits, clues: Clues) -> Iterable[Match]:
+def _matches(traits: Traits, clues: Clues) -> Collection[Match]:
     pattern, pull = traits.pattern, traits.pull
     matcher = pull.matcher(by_spelling=pattern.is_respelling)
     found: dict[tuple[Node, ...], Match] = {}
@@ -87,8 +88,10 @@ def _matches(traits: Traits, clues: Clues) -> Iterable[Match]:
     return found.values()
 
 
-def _judge(traits: Traits, matches: Iterable[Match], docket: Docket) -> None:
+def _judge(traits: Traits, matches: Collection[Match], docket: Docket) -> None:
     pattern, pull = traits.pattern, traits.pull
+    if pattern.edits and not matches:
+        docket.clear(pattern, None, "its old form is left nowhere")
     places, is_rewritten = [], False
     for match in matches:
         place = Context(pattern, match, pull.base)
