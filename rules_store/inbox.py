@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Literal
@@ -97,6 +98,11 @@ class Inbox:
             self._count[pace] = await self._storage.count(_collection(pace))
         if self._count[pace] >= MOST_WAITING:
             raise StorageError(f"the inbox is full: {MOST_WAITING:,} jobs are waiting")
+
+
+def longest_wait(waiting: Iterable[Delivery], now: float) -> float:
+    """In seconds. Work in the background may rightly wait for hours, and does not count."""
+    return now - min((each.received for each in waiting if each.pace != "background"), default=now)
 
 
 def _collection(pace: Pace) -> str:

@@ -37,21 +37,26 @@ def check_run_for(
 ) -> CreateCheckRun:
     summary = review_body(review, commits.blob_url, length=_IN_DETAIL, aside=asides.deferred_line)
     quiet = asides.deferred_line or "No repeated change is left unfinished."
-    is_only_deferred = asides.deferred and not (review.findings or review.limits_hit)
-    verdict = "Nothing new missed" if is_only_deferred else headline(review).removesuffix(".")
     fails = findings_fail and bool(review.findings)
     is_clean = not (review.findings or review.limits_hit)
     return CreateCheckRun(
         head_sha=commits.head,
         external_id=commits.check_id,
         conclusion="failure" if fails else "success" if is_clean else "neutral",
-        title="; ".join([verdict, *asides.title_clauses]),
+        title=_title(review, asides),
         summary=paragraphs(summary or paragraphs(quiet, gaps_note(review)), asides.mistakes_text),
         annotations=tuple(
             _annotation(finding, fails) for finding in _in_turns(annotated)[:MOST_ANNOTATIONS]
         ),
         buttons=BUTTONS if review.fixed_files else (),
     )
+
+
+def _title(review: Review, asides: Asides) -> str:
+    title = headline(review).removesuffix(".")
+    if asides.deferred and not (review.findings or review.limits_hit):
+        title = f"Nothing new missed; {asides.deferred_clause}"
+    return f"{title}; {asides.mistakes_clause}" if asides.mistakes else title
 
 
 def mistake_check_run(pull: PullRequest, mistake: str) -> CreateCheckRun:

@@ -20,22 +20,20 @@ class Asides:
     mistakes: Sequence[Mistake] = ()  # in the default branch's pattern files
 
     @property
-    def title_clauses(self) -> list[str]:
-        left, mistakes = sum(self.deferred.values()), len(self.mistakes)
-        return [
-            *([f"{counted(left, 'place')} left at an earlier merge"] if left else []),
-            *([f"{counted(mistakes, 'mistake')} in the pattern files"] if mistakes else []),
-        ]
+    def deferred_clause(self) -> str:
+        return f"{counted(sum(self.deferred.values()), 'place')} left at an earlier merge"
+
+    @property
+    def mistakes_clause(self) -> str:
+        return f"{counted(len(self.mistakes), 'mistake')} in the pattern files"
 
     @property
     def deferred_line(self) -> str:
         if not self.deferred:
             return ""
         ids = sorted(self.deferred, key=lambda id: (-self.deferred[id], id))[:_MOST_IDS]
-        return (
-            f"Not listed again: {counted(sum(self.deferred.values()), 'place')} left at an "
-            f"earlier merge. To fix here too: {short_code(' '.join(['/superpattern fix', *ids]))}."
-        )
+        command = short_code(" ".join(["/superpattern fix", *ids]))
+        return f"Not listed again: {self.deferred_clause}. To fix here too: {command}."
 
     @property
     def mistakes_text(self) -> str:

@@ -77,7 +77,10 @@ def ignores_table(here: Sequence[Ignore], everywhere: Sequence[Ignore]) -> str:
     return _table(("Id", "What", "Where", "Who", "When", "Why"), rows) or "Nothing is ignored."
 
 
-def migrations_table(known: Sequence[PatternRecord], places_left: Mapping[str, int]) -> str:
+def migrations_text(
+    known: Sequence[PatternRecord], places_left: Mapping[str, int], finished: int, older: int
+) -> str:
+    """`finished` and `older` count the patterns from the history that get no row."""
     rows = [
         (
             short_code(record.id),
@@ -87,8 +90,13 @@ def migrations_table(known: Sequence[PatternRecord], places_left: Mapping[str, i
         )
         for record in sorted(known, key=lambda each: -places_left.get(each.id, 0))
     ]
+    unlisted = [
+        *([f"{counted(finished, 'recent change')} with no place left"] if finished else []),
+        *([f"{counted(older, 'older change')}, not looked at"] if older else []),
+    ]
+    from_history = f"Learnt from the history: {'; '.join(unlisted)}." if unlisted else ""
     return (
-        _table(("Id", "Migration", "Done", "Left"), rows)
+        paragraphs(_table(("Id", "Migration", "Done", "Left"), rows), from_history)
         or "No known migrations. `/superpattern remember ID` adds one."
     )
 

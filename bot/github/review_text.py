@@ -85,7 +85,7 @@ def addition_body(review: Review, new: Sequence[Finding], blob_url: str, summary
 
 def suggestion_body(finding: Finding, fixed_code: str, change: Change) -> str:
     return paragraphs(
-        f"{sentence(finding.reason)} ({clause(change.evidence)})."
+        f"{sentence(finding.reason)} ({clause(_evidence_for(change))})."
         if is_only_recalled(change)
         else f"The same change applies here: {clause(finding.reason)}.",
         message_of(change),
@@ -96,6 +96,12 @@ def suggestion_body(finding: Finding, fixed_code: str, change: Change) -> str:
 def is_only_recalled(change: Change) -> bool:
     """A pull request that has findings of a change which it does not make wrote the old form."""
     return change.record is not None and not change.examples
+
+
+def _evidence_for(change: Change) -> str:
+    """A citation is worded to follow on from an edit in the pull request."""
+    is_alone = is_only_recalled(change)
+    return re.sub("^also made", "changed", change.evidence) if is_alone else change.evidence
 
 
 def message_of(change: Change) -> str:
@@ -218,7 +224,7 @@ def _change_text(
     return paragraphs(
         fenced(diff_lines(change.before, change.after), "diff"),
         message_of(change),
-        f"{sentence(change.evidence)}; {tally}{_id_text(change.id, blob_url) if left else ''}:",
+        f"{sentence(_evidence_for(change))}; {tally}{_id_text(change.id, blob_url) if left else ''}:",
         "\n".join(lines + remainder(unlisted)),
     )
 

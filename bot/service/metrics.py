@@ -13,4 +13,4 @@ JOB_SECONDS = Histogram(
 RECOVERED = Counter("superpattern_recovered_deliveries", "Events fetched from GitHub's log")
 GITHUB_CALLS = Counter("superpattern_github_calls", "API requests answered", ["status"])
 WAITING = Gauge("superpattern_waiting_jobs", "Jobs in the inbox, which all processes share")
-OLDEST_SECONDS = Gauge("superpattern_oldest_job_seconds", "Age of the oldest job in the inbox")
+OLDEST_SECONDS = Gauge("superpattern_oldest_job_seconds", "Age of the oldest job, learning aside")

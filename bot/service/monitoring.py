@@ -11,7 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import SecretStr
 
 from bot.service import metrics
-from rules_store.inbox import Inbox
+from rules_store.inbox import Inbox, longest_wait
 from rules_store.storage import StorageError
 
 
@@ -35,7 +35,7 @@ def monitoring_routes(inbox: Inbox, metrics_token: SecretStr | None) -> list[web
         with suppress(StorageError):  # the other figures matter most when the store is away
             waiting, now = await inbox.all_waiting(), time.time()
             metrics.WAITING.set(len(waiting))
-            metrics.OLDEST_SECONDS.set(now - min((each.received for each in waiting), default=now))
+            metrics.OLDEST_SECONDS.set(longest_wait(waiting, now))
         return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     return [web.get("/healthz", health), web.get("/readyz", readiness), web.get("/metrics", scrape)]

@@ -41,7 +41,8 @@ class Progress:
     migrations: list[PatternRecord]
     places_left: Counter[str]  # by id
     gaps: Review  # the scan, without its findings
-    older: int  # how many learnt patterns were not looked at
+    finished: int  # how many mined ones have no place left, and are not among the migrations
+    older: int  # how many were not looked at
 
 
 def review_with(repo: Path, base: str, head: str, known: Knowledge, options: Options) -> Review:
@@ -66,7 +67,7 @@ def pattern_mistakes(repo: Path, commit: str) -> list[Mistake]:
 def progress_of(repo: Path, known: Knowledge, options: Options) -> Progress:
     """Of the patterns that people asked for, and of the latest that were mined and are trusted."""
     if not known.commits:
-        return Progress([], Counter(), Review(), 0)
+        return Progress([], Counter(), Review(), 0, 0)
     written = _written(repo, known.written_at).records
     learnt = [each for each in _learnt(repo, known) if not each.needs_context]
     mined = sorted(filter(is_mined, learnt), key=_last_made, reverse=True)
@@ -79,7 +80,8 @@ def progress_of(repo: Path, known: Knowledge, options: Options) -> Progress:
     scan = scan_commit(repo, known.base.tip, trusted, options)
     gaps = Review(skipped=scan.skipped, limits_hit=scan.limits_hit)
     left = Counter(finding.pattern_id for finding in scan.findings)
-    return Progress(trusted, left, gaps, len(mined[MOST_MINED_IN_STATUS:]))
+    shown = [each for each in trusted if left[each.id] or not is_mined(each)]
+    return Progress(shown, left, gaps, len(trusted) - len(shown), len(mined[MOST_MINED_IN_STATUS:]))
 
 
 def _last_made(record: PatternRecord) -> int:

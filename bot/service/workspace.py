@@ -36,7 +36,10 @@ class Clone:
         **kwargs: Arguments.kwargs,
     ) -> Result:
         """In this repository's child, with the clone's path as the first argument."""
-        return await self._child.run(partial(function, self.path, *args, **kwargs))
+        result = await self._child.run(partial(function, self.path, *args, **kwargs))
+        if self._is_background:  # what it has cached would only take the reviews' memory
+            self._child.close()
+        return result
 
     async def fetch(self, url: str, token: str, commits: Sequence[str], depth: int = 1) -> None:
         """In a child of its own, so that the one that parses code never has a token."""

@@ -90,7 +90,7 @@ async def measure(bench, redis):
     print(f"status: {await bench.status():.1f} s; learning a merge: {await bench.merge():.1f} s")
     print(f"peak memory: {max(bench.megabytes):.0f} MB")
     print(f"slowest answer to a webhook: {max(bench.answer_seconds) * 1000:.0f} ms")
-    print("failed attempts:", len(bench.server.entries("job failed")))
+    print("failed attempts:", [each["error"][:40] for each in bench.server.entries("job failed")])
 
 
 async def run(clone, folder, redis):
@@ -104,7 +104,6 @@ async def run(clone, folder, redis):
             watching = asyncio.create_task(bench.watch())
             await measure(bench, redis)
             watching.cancel()
-            return bench
 
 
 def main():
@@ -112,7 +111,7 @@ def main():
     parser.add_argument("clone", type=Path)
     clone = parser.parse_args().clone
     with tempfile.TemporaryDirectory() as folder, RedisServer(folder) as redis:
-        return asyncio.run(run(clone, Path(folder), redis))
+        asyncio.run(run(clone, Path(folder), redis))
 
 
 if __name__ == "__main__":

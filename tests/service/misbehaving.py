@@ -5,6 +5,8 @@ import signal
 import threading
 import warnings
 
+from bot.knowledge.learning import mine_commits
+
 
 def own_pid(*_):
     return os.getpid()
@@ -12,6 +14,12 @@ def own_pid(*_):
 
 def die(*_):
     os.kill(os.getpid(), signal.SIGKILL)
+
+
+def die_on_the_second_merge(repo, steps, *others):
+    if any(step.pull_number == 2 for step in steps):
+        die()
+    return mine_commits(repo, steps, *others)
 
 
 def hang():

@@ -6,7 +6,6 @@ from contextlib import closing
 
 import pytest
 
-from bot.knowledge.learning import mine_commits
 from bot.sandbox.installation import installed, settings_for
 from bot.service.children import GaveWay
 from bot.service.workspace import Workspace
@@ -91,14 +90,8 @@ async def test_a_review_does_not_wait_and_learning_goes_on_after_a_restart(
     assert [commit for batch in kept for commit in batch] == history
 
 
-def die_on_the_second_commit(repo, steps, *others):
-    if any(step.pull_number == 2 for step in steps):
-        misbehaving.die()
-    return mine_commits(repo, steps, *others)
-
-
 async def test_a_commit_that_kills_the_child_is_skipped(scene, monkeypatch):
-    monkeypatch.setattr("bot.service.learn_job.mine_commits", die_on_the_second_commit)
+    monkeypatch.setattr("bot.service.learn_job.mine_commits", misbehaving.die_on_the_second_merge)
     hosted = scene.hosted
     scene.land(BEFORE | UNSTAGED)
     for files in (FIRST_STAGE, RENAME):

@@ -41,7 +41,7 @@ async def test_after_a_merge_and_a_restart_the_old_form_is_caught(
     [comment] = pull.comments
     assert (comment["path"], comment["line"]) == ("tax.py", 5)
     assert NEW_FORM in comment["body"]
-    assert "made 3 times in #1" in as_shown(comment["body"])
+    assert "changed 3 times in #1" in as_shown(comment["body"])
     assert "brings back an old form in 1 place" in pull.reviews[0]["body"]
 
 
@@ -246,6 +246,6 @@ async def test_status_and_forget_offer_only_what_can_be_trusted(scene):
 
     status = await scene.say(MAINTAINER, "status")
     ids = re.findall(r"^\| `(\w+)`", status, re.MULTILINE)
-    assert ids == ["rare", *(f"old{number}" for number in range(39, 11, -1))]
-    assert "12 older patterns" in status
+    assert ids == ["rare"]
+    assert "28 recent changes with no place left; 12 older changes" in status
     assert "is not an id" in await scene.say(MAINTAINER, "forget fragment")

@@ -78,6 +78,12 @@ async def test_a_busy_installation_does_not_starve_the_others(work_off, note, ra
     assert ran[:4] == ["busy-0", "x", "y", "busy-1"]
 
 
+async def test_rechecks_wait_for_reviews_unless_one_is_behind_them(work_off, note, ran):
+    jobs = [("recheck", 1), ("recheck", 2), ("review", 2), ("review", 3)]
+    await work_off(note, [delivery(f"{job} {n}", n, job) for job, n in jobs], 1)
+    assert ran == ["recheck 2", "review 2", "review 3", "recheck 1"]
+
+
 async def test_one_review_does_for_those_right_behind_it_but_not_past_a_command(
     work_off, note, ran
 ):

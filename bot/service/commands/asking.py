@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.github import reports
 from bot.github.markdown import paragraphs
-from bot.github.review_text import counted, gaps_note
+from bot.github.review_text import gaps_note
 from bot.service.commands.order import Order, require_settings
 from bot.service.recalling import progress_of
 
@@ -25,13 +25,13 @@ async def status(order: Order) -> str:
     ignored = frozenset(each.id for each in await context.ignores.all())
     options = replace(work.settings.options, ignored=ignored)
     progress = await (await work.clone(*known.commits)).run(progress_of, known, options)
-    older = f"Not looked at: {counted(progress.older, 'older pattern')} from the history."
     is_open, skipped = work.pull.is_open, work.reason_to_skip
     return paragraphs(
         f"Pushes here get no review: {skipped}." if is_open and skipped else "",
         "A follow-up opens once this merges." if is_open and work.decisions.follow_up else "",
-        reports.migrations_table(progress.migrations, progress.places_left),
-        older if progress.older else "",
+        reports.migrations_text(
+            progress.migrations, progress.places_left, progress.finished, progress.older
+        ),
         gaps_note(progress.gaps),
         reports.feedback_text(await context.feedback.tallies()),
     )
