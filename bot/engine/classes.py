@@ -106,7 +106,7 @@ def lineage_of_value(value: Node, depth: int = 0) -> Lineage | None:
 def _lineage_of_value(value: Node, depth: int) -> Lineage | None:
     if value.role is Role.SELF or (value.role is Role.CALL and value.children[0].text == "super"):
         class_ = value.enclosing(Role.CLASS)
-        return lineage_of(class_) if class_ else None
+        return lineage_of(class_) if class_ else _lineage_of_declared_self(value)
     if value.role is Role.CALL:
         callee = value.children[0]
         return _lineage_named_by(callee) if callee.last_name.lstrip("_")[:1].isupper() else None
@@ -114,6 +114,17 @@ def _lineage_of_value(value: Node, depth: int) -> Lineage | None:
         return named
     found = {_declared_lineage(each, depth) for each in _declarations(value, depth)} - {None}
     return found.pop() if len(found) == 1 else None
+
+
+def _lineage_of_declared_self(value: Node) -> Lineage | None:
+    """Outside a class, as in a decorator for methods, only an annotation says what it is."""
+    function = value.enclosing_function
+    listed = function.child_in(Role.PARAMETERS) if function else None
+    first = next(iter(listed.children[0].children), None) if listed and listed.children else None
+    annotation = (
+        value.source.language.annotation_of(first) if first and first.text == value.text else None
+    )
+    return _lineage_named_by(annotation) if annotation else None
 
 
 def _declarations(value: Node, depth: int) -> list[Node]:

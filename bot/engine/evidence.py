@@ -100,6 +100,7 @@ class Evidence:
             Sign.TESTS_OLD_FORM: sides == {False} and is_test(path) and self._is_own_name_replaced,
             Sign.OTHER_PACKAGE: pull.files.package_of(node.source) not in traits.packages,
             Sign.OTHER_LIBRARY: bool(dropped & libraries or gained - libraries),
+            Sign.OTHER_KIND_OF_FILE: not path.endswith(traits.new_suffixes or ("",)),
             Sign.OTHER_HEADING: not all(headings),
         }
 

@@ -1,12 +1,13 @@
-"""Whether a fix changes how a definition must be called, while callers of the old way remain."""
+"""Whether a fix changes how a definition must be used, while users of the old way remain."""
 
 from __future__ import annotations
 
-from bot.engine import names
+from bot.engine import classes, names
+from bot.engine.classes import Lineage
 from bot.engine.matching import Match
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.pull_request import PullRequest
-from bot.engine.syntax import DEFINITIONS, Node, Role, title_of
+from bot.engine.syntax import DEFINITIONS, IDENTIFIERS, Node, Role, title_of
 
 _MOST_FILES_READ = 30  # a name in more files than that surely has a caller
 
@@ -23,6 +24,28 @@ def would_break_callers(pattern: Pattern, match: Match, pull: PullRequest) -> bo
         return True
     uses = (node for source in pull.head.sources(paths) for node in source.identifiers(name))
     return any(_is_old_use(node, pull) for node in uses)
+
+
+def readers_of_renamed_member(pattern: Pattern, match: Match) -> list[Node]:
+    """If the fix gives a class's member another name, the code that reads the old one."""
+    first = match.nodes[0]
+    name = first.children[-1] if first.role is Role.MEMBER else first
+    class_ = classes.class_defining(name) if name.role in IDENTIFIERS else None
+    if class_ is None or not pattern.after or pattern.after[0].node.last_name == name.text:
+        return []
+    family = classes.lineage_of(class_)
+    found = (
+        n for source in {c.source for c in family.classes} for n in source.identifiers(name.text)
+    )
+    return [node for node in found if _reads_from(family, node)]
+
+
+def _reads_from(family: Lineage, name: Node) -> bool:
+    member = name.parent
+    if member is None or member.role is not Role.MEMBER or classes.class_defining(name):
+        return False
+    owner = classes.lineage_of_value(member.children[0]) if name.index else None
+    return owner is not None and not set(owner.classes).isdisjoint(family.classes)
 
 
 def _definition_changed_by(pattern: Pattern, first: Node) -> Node | None:

@@ -60,6 +60,7 @@ class Sign(Enum):
     TESTS_OLD_FORM = -19, "it tests the old form, which is still there"
     OTHER_PACKAGE = -14, "it is in another package, with its own dependencies"
     OTHER_LIBRARY = -21, "the edited files changed libraries, and this one did not"
+    OTHER_KIND_OF_FILE = -21, "the edited files became another kind of file, and this one did not"
     OTHER_HEADING = -14, "the examples' class or function changed too, and this one did not"
     # What is around it
     LIKE_AN_EXAMPLE = 9, "its statement is like an edited one"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from bot.engine import variables
 from bot.engine.edits import Edit
-from bot.engine.interfaces import would_break_callers
+from bot.engine.interfaces import readers_of_renamed_member, would_break_callers
 from bot.engine.judge import ENOUGH
 from bot.engine.overlaps import distinct, removes
 from bot.engine.patterns import Pattern
@@ -82,6 +82,9 @@ def _obstacle(suspect: Suspect, suspects: Sequence[Suspect]) -> str | None:
         ):
             return "the change takes away a variable that is still read here"
         suspect.withdraw_fix("its body would have to change too, as the examples' did")
+    for use in readers_of_renamed_member(pattern, match) if suspect.strength < BROKEN else ():
+        if not _rely_on(suspect, [each for each in suspects if removes(each, use)]):
+            suspect.withdraw_fix("other code still reads the old name")
     if not pattern.known and _adds_unused_variable(suspect, suspects):
         return "the change would add a variable that nothing here reads"
     return None

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
 from itertools import pairwise
+from posixpath import splitext
 from typing import NamedTuple
 
 from bot.engine import names, roles, variables
@@ -238,6 +239,13 @@ class Traits:
             if not (dropped or gained):
                 break
         return dropped or set(), gained or set()
+
+    @cached_property
+    def new_suffixes(self) -> tuple[str, ...]:
+        """If every edited file changed its suffix, as from `.js` to `.mjs`."""
+        pairs = ((self.pull.earlier[path].path, path) for path in self.paths)
+        suffixes = [(splitext(old)[1], splitext(new)[1]) for old, new in pairs]
+        return tuple(new for _, new in suffixes) if all(a != b for a, b in suffixes) else ()
 
     @cached_property
     def edited_headings(self) -> list[Role]:

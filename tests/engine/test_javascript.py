@@ -86,3 +86,13 @@ def test_minified_code_is_left_out(pull):
 def test_typescript_that_the_grammar_refuses_is_still_reviewed(pull, declaration):
     code = f"import units from 'units'\n{declaration}\nunits.convert(1)\n"
     assert SCRIPT_RENAME.fix_of(pull, code, "a.ts") == code.replace("convert", "toMetric")
+
+
+def test_an_export_is_never_written_into_a_commonjs_file(pull):
+    page = "class {0} {{\n  run() {{\n    return [1, 2, 3].map(String);\n  }}\n}}\n{1}\n"
+    old = {f"{name}.js": page.format(name, f"module.exports = {name};") for name in "ABCD"}
+    new = {f"{name}.js": page.format(name, f"export {{ {name} }};") for name in "ABC"}
+    review = pull(old, new).review()
+    assert (places(review), fixed(review)) == ([("D.js", 6)], {})
+    renamed = {**dict.fromkeys(new), **{path.replace(".js", ".mjs"): new[path] for path in new}}
+    assert places(pull(old, renamed).review()) == []

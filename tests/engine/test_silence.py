@@ -196,3 +196,11 @@ def test_a_types_alias_is_given_another_type(pull):
 def test_script_tests_that_must_stay(pull, before, after, left):
     sweep = Sweep(before, after, "import test from 'runner';", suffix=".test.js")
     assert places(sweep.leaving(pull, f"import test from 'runner';\n{left}\n").review()) == []
+
+
+def test_a_member_is_never_renamed_apart_from_its_readers(pull):
+    page = "class {0}:\n    {1} = None\n    def run(self):\n        self.{1}(self)\n"
+    base = {f"{name}.py": page.format(name, "on_change") for name in "ABC"}
+    base["D.py"] = "class D:\n    on_change = None\ndef run(self: D):\n    self.on_change(self)\n"
+    head = {f"{name}.py": page.format(name, "_on_change") for name in "ABC"}
+    assert pull(base, head).review().fixed_files == ()

@@ -35,6 +35,7 @@ _LEVELS += ["<< >> >>>", "+ -", "* / %", "**"]
 _OPERATORS = {each: _NULLISH + at for at, level in enumerate(_LEVELS) for each in level.split()}
 _LOGICAL = range(_NULLISH, _NULLISH + 3)
 _TIGHT_FIRST = ("subscript_expression", "non_null_expression", "array_type", "lookup_type")
+_OF_ES_MODULES = ("import_statement", "export_statement")
 _LOOKS_LIKE_STATEMENT = re.compile(rb"\{|(async\s+)?function\b|class\b")
 
 
@@ -88,6 +89,14 @@ class Writing(Language):
         if not _uses_semicolons(source):
             return re.sub(rb";(?=\r?\n|\Z)", b"", statement)
         return statement if statement.endswith((b";", b"}")) else statement + b";"
+
+    def parses_strictly(self, statement: Node) -> bool:
+        """Node refuses `import` and `export` in a CommonJS file."""
+        source = statement.source
+        if statement.kind not in _OF_ES_MODULES or source.path.endswith(("ts", "tsx", ".mjs")):
+            return True
+        others = (each for each in source.root.children if each is not statement)
+        return not source.path.endswith(".cjs") and any(e.kind in _OF_ES_MODULES for e in others)
 
     def can_import(self, wanted: Import, source: Source) -> bool:
         model = wanted.model
