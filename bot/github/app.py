@@ -18,7 +18,6 @@ from bot.github.client import AppIdentity, RepositoryClient
 from bot.github.facts import Repository
 
 PERMISSION_CACHE_SECONDS = 60
-_GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.UNPROCESSABLE_ENTITY)  # the installation; the repository
 
 
 class OutOfReach(Exception):
@@ -27,6 +26,13 @@ class OutOfReach(Exception):
     def __init__(self, message: str, is_gone: bool) -> None:
         super().__init__(message)
         self.is_gone = is_gone  # as against suspended, or barred by a list of addresses
+
+
+def _says_gone(refusal: Refused) -> bool:
+    """The installation is, or else the repository. Data is erased on this, so doubt means no."""
+    status = getattr(refusal.__cause__, "status_code", None)
+    is_lost = status == HTTPStatus.UNPROCESSABLE_ENTITY and "not accessible" in str(refusal)
+    return is_lost or status == HTTPStatus.NOT_FOUND
 
 
 @dataclass(frozen=True)
@@ -72,8 +78,7 @@ class GitHubApp:
                     data={"repository_ids": [repository_id]},
                 )
         except Refused as refusal:
-            status = getattr(refusal.__cause__, "status_code", None)
-            raise OutOfReach(str(refusal), is_gone=status in _GONE) from refusal
+            raise OutOfReach(str(refusal), _says_gone(refusal)) from refusal
         # The grant has its present name: the repository may have been renamed since the event.
         [found] = grant["repositories"]
         if URL(found["clone_url"]).origin() != web_url_of(self._api.base_url):

@@ -221,10 +221,11 @@ def _change_text(
     tally = f"{counted(len(left), 'place')} left" if left else "none left"
     if done:
         tally += f", {len(done):,} fixed"
+    id_text = _id_text(change.id, blob_url) if left else ""
     return paragraphs(
         fenced(diff_lines(change.before, change.after), "diff"),
         message_of(change),
-        f"{sentence(_evidence_for(change))}; {tally}{_id_text(change.id, blob_url) if left else ''}:",
+        f"{sentence(_evidence_for(change))}; {tally}{id_text}:",
         "\n".join(lines + remainder(unlisted)),
     )
 

@@ -12,7 +12,7 @@ from yarl import URL
 from bot.sandbox import bodies
 from bot.sandbox.hosting import JsonObject
 from bot.sandbox.paging import page_of
-from bot.sandbox.refusals import not_found, refusal, unprocessable
+from bot.sandbox.refusals import not_found, refusal
 from bot.sandbox.site import API_PREFIX, Site, iso_time
 from bot.sandbox.webhooks import Webhooks
 
@@ -80,7 +80,11 @@ class AppApi:
             raise refusal(web.HTTPForbidden, "This installation has been suspended")
         wanted = await bodies.read_body(request, bodies.TokenRequest)
         if not installed.keys() >= set(wanted.repository_ids):
-            raise unprocessable("At least one repository is not accessible to the installation.")
+            raise refusal(
+                web.HTTPUnprocessableEntity,
+                "There is at least one repository that does not exist or is not accessible to the "
+                "parent installation.",
+            )
         token = self._app.issue_token(
             frozenset(wanted.repository_ids or installed), wanted.permissions
         )

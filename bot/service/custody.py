@@ -49,7 +49,7 @@ class Custody:
         if await self._holdings.confirmed_at(holding) is None:
             await self._verify(holding)
 
-    async def keep_while_suspended(self, holding: Holding) -> None:
+    async def keep_for_now(self, holding: Holding) -> None:
         await self._holdings.confirm(holding, time.time())
 
     async def erase(self, holding: Holding) -> None:

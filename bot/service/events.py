@@ -187,7 +187,7 @@ def _learn_repositories(event: Event) -> _RepositoryCalls:
 
 def _verify_removed(event: Event) -> _RepositoryCalls:
     data = _InstallationChanged.model_validate(event.data)
-    return Job.VERIFY, [each.id for each in data.repositories_removed]
+    return Job.VERIFY, [each.id for each in data.repositories_removed] or _EVERY_REPOSITORY
 
 
 def _the_repository(event: Event) -> list[int]:

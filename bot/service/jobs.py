@@ -47,7 +47,7 @@ async def run_job(delivery: Delivery, turn: Turn, app: GitHubApp, custody: Custo
         )
     except OutOfReach as error:
         log.info("repository out of reach", cause=str(error))
-        await (custody.erase if error.is_gone else custody.keep_while_suspended)(holding)
+        await (custody.erase if error.is_gone else custody.keep_for_now)(holding)
         return
     await custody.claim(holding)
     kind = JOBS[delivery.job]

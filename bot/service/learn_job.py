@@ -78,6 +78,7 @@ async def _mine_a_slice(
             await context.go_on_later()
             return False
         mined = await _mine(clone, batch, project, options)
+        clone.free_memory()
         # Those that were skipped too, since another try would end the same way.
         await history.keep([step.commit for step in batch], mined.records)
     return True

@@ -36,10 +36,11 @@ class Clone:
         **kwargs: Arguments.kwargs,
     ) -> Result:
         """In this repository's child, with the clone's path as the first argument."""
-        result = await self._child.run(partial(function, self.path, *args, **kwargs))
-        if self._is_background:  # what it has cached would only take the reviews' memory
-            self._child.close()
-        return result
+        return await self._child.run(partial(function, self.path, *args, **kwargs))
+
+    def free_memory(self) -> None:
+        """The next call gets a new child."""
+        self._child.close()
 
     async def fetch(self, url: str, token: str, commits: Sequence[str], depth: int = 1) -> None:
         """In a child of its own, so that the one that parses code never has a token."""

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from bot.sandbox.refusals import unprocessable
 from rules_store.holdings import HoldingStore
 from rules_store.storage import SQLITE_FILE_NAME
 from tests.service.deployment import until
@@ -53,7 +54,11 @@ async def test_a_removal_erases_that_repository_and_an_uninstall_the_rest(taught
     assert traces(left) == set()
 
 
-async def test_a_suspension_a_rename_and_a_late_removal_erase_nothing(taught, github, traces):
+async def refuse_for_another_cause(request, handler):
+    raise unprocessable("The endpoint has been spammed.")
+
+
+async def test_data_outlasts_a_suspension_and_a_rename_but_not_a_transfer(taught, github, traces):
     holding = holding_of(taught.hosted)
     before = traces(holding)
     github.site.app.suspended.add(holding.installation_id)
@@ -62,20 +67,20 @@ async def test_a_suspension_a_rename_and_a_late_removal_erase_nothing(taught, gi
     github.site.app.suspended.clear()
     await taught.tell_of_installation("unsuspend")
     await taught.tell_of_installation("removed", taught.hosted)
+    github.intercept_next("POST", "/access_tokens", refuse_for_another_cause)
+    await taught.announce("synchronize")
     assert traces(holding) == before
 
     taught.hosted.move_to("acme", "renamed")
     await taught.announce("synchronize")
     assert "2 places left at an earlier merge" in taught.check["output"]["title"]
 
-
-async def test_a_new_owner_gets_nothing_of_the_old_one_and_learns_afresh(taught, github, traces):
-    hosted, old = taught.hosted, holding_of(taught.hosted)
+    hosted = taught.hosted
     hosted.move_to("other", "library")
     hosted.installation_id += 1
     assert (await taught.propose(ONE_EDIT)).reviews == []
     assert taught.check["output"]["title"] == "Nothing missed"
-    assert traces(old) == set()
+    assert traces(holding) == set()
 
     await taught.app.send("repository", github.webhooks.event(hosted, "transferred", MAINTAINER))
     await taught.propose(ONE_EDIT)

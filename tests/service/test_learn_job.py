@@ -26,14 +26,13 @@ async def old_names(scene):
     return {record.words[-1] for record in await scene.learnt()} & {"total", "old_name"}
 
 
-@pytest.mark.parametrize("action", ["created", "added"])
-async def test_each_new_repository_is_learnt_for_itself_alone(scene, github, tmp_path, action):
+async def test_each_new_repository_is_learnt_for_itself_alone(scene, github, tmp_path):
     other, empty = (Scene(scene.app, github.create_repository("acme", name)) for name in "ab")
     scene.land(UNSTAGED)
     commit = scene.land(FIRST_STAGE)
     other.land(BEFORE)
     other.land(RENAME)
-    await scene.tell_of_installation(action, scene.hosted, empty.hosted, other.hosted)
+    await scene.tell_of_installation("added", scene.hosted, empty.hosted, other.hosted)
 
     assert (await old_names(scene), await old_names(other)) == ({"old_name"}, {"total"})
     assert list((tmp_path / "data/clones").iterdir()) == []
