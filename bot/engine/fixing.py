@@ -13,6 +13,7 @@ from bot.engine.settling import recheck
 from bot.engine.splices import Splice
 from bot.engine.suspects import Suspect
 from bot.engine.syntax import IDENTIFIERS, Node, Role, Source, walk_all
+from bot.engine.undefined import leaving_names_undefined
 
 _CHAIN = re.compile(rb"[\w.]+")
 
@@ -27,13 +28,16 @@ def fix_file(source: Source, suspects: Sequence[Suspect]) -> Fixed | None:
     """Takes the fix away from any suspect with which the file would not be valid."""
     while fixable := [each for each in suspects if each.rewrite]:
         changes = composed(fixable)
+        if not all(each.rewrite for each in fixable):
+            recheck(suspects)
+            continue
         text = splices.apply(source.text, changes)
         result = Source(
             source.path, text, source.encoding, source.language, source.project, is_draft=True
         )
-        faulty = _faulty(result, changes, fixable)
+        faulty = _faulty(result, changes, fixable) or leaving_names_undefined(fixable, result)
         if not faulty:
-            fixed = _with_imports(source, result, [each for each in fixable if each.rewrite])
+            fixed = _with_imports(source, result, fixable)
             if fixed is not None:
                 return fixed
         for suspect in faulty or fixable:

@@ -55,6 +55,7 @@ class Language(ABC):
     empty_block: ClassVar[bytes]  # what must stand in a block with no statement
     rejects_extra_arguments: ClassVar[bool]
     name_for_self_is_declared: ClassVar[bool]  # as a parameter
+    has_platform_globals: ClassVar[bool]  # which no file declares, and `builtins` cannot list
     hoists: ClassVar[bool]  # whether a function can be used above its definition
 
     roles: ClassVar[Mapping[str, Role]]
@@ -233,6 +234,10 @@ class Language(ABC):
     def restyled(self, statement: bytes, source: Source) -> bytes:
         """A new statement with the ending that this file's statements have."""
         return statement
+
+    def can_hold(self, statement: Node, source: Source) -> bool:
+        """Whether a statement like this one, of another file, may stand in this kind of file."""
+        return True
 
     @abstractmethod
     def can_import(self, wanted: Import, source: Source) -> bool: ...

@@ -27,6 +27,9 @@ def check_meaning_is_kept(pattern: Pattern, match: Match) -> None:
         raise NoSafeFixError("other statements run between its parts")
     if missing_members(pattern, match):
         raise NoSafeFixError("its class does not have the new member")
+    source = match.nodes[0].source
+    if not all(source.language.can_hold(term.node, source) for term in pattern.after):
+        raise NoSafeFixError("this kind of file cannot have such a statement")
     _check_effects(pattern, match)
     _check_operands(pattern, match)
     _check_new_variables(pattern, match)

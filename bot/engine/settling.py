@@ -82,7 +82,8 @@ def _obstacle(suspect: Suspect, suspects: Sequence[Suspect]) -> str | None:
         ):
             return "the change takes away a variable that is still read here"
         suspect.withdraw_fix("its body would have to change too, as the examples' did")
-    for use in readers_of_renamed_member(pattern, match) if suspect.strength < BROKEN else ():
+    readers = readers_of_renamed_member(pattern, match) if suspect.strength < BROKEN else []
+    for use in (*readers, *variables.occurrences_renamed_together(pattern, match)):
         if not _rely_on(suspect, [each for each in suspects if removes(each, use)]):
             suspect.withdraw_fix("other code still reads the old name")
     if not pattern.known and _adds_unused_variable(suspect, suspects):

@@ -128,6 +128,18 @@ def orphaned_uses(pattern: Pattern, match: Match) -> list[Node]:
     ]
 
 
+def occurrences_renamed_together(pattern: Pattern, match: Match) -> list[Node]:
+    """If the fix gives a variable a name that is new here, each place where the variable stands."""
+    old, after = match.nodes[0], pattern.after or ()
+    is_renaming = len(after) == 1 and isinstance(after[0], Tree) and after[0].node.role is Role.NAME
+    if not is_renaming or old.role is not Role.NAME or names.is_imported(old):
+        return []
+    new = match.renames.get(after[0].node.text, after[0].node.text)
+    is_there = new in old.source.language.builtins or names.lookup(new, old)
+    found = [] if is_there else names.declarations_of(old)
+    return names.occurrences_of(found[0]) if found else []
+
+
 def _readers(declaration: Node, match: Match, kept: Sequence[Node]) -> list[Node]:
     """The uses that outlive the fix, and may read what this declaration stores."""
     others = [
@@ -141,7 +153,11 @@ def _readers(declaration: Node, match: Match, kept: Sequence[Node]) -> list[Node
     following = next((use for use in uses if use.start > declaration.start), None)
     if not stores or following is None:
         return [] if stores else uses
-    is_stored_again = any(declaration.start < each.start < following.start for each in stores)
+    is_stored_again = any(
+        declaration.start < each.start < following.start
+        and each.statement is not following.statement  # whose value is read first
+        for each in stores
+    )
     return [] if is_stored_again else [following]
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.engine.sweeps import POWER, RENAME, Sweep
+from tests.repos import fixed, places
 
 
 def reason_for_no_fix(request):
@@ -93,3 +94,28 @@ def test_arguments_that_no_example_had_are_not_passed_to_the_new_callee(pull):
     sweep = Sweep("%.spy = old.make_spy()", "%.spy = new.stub()", "import new, old")
     request = sweep.leaving(pull, "import old\nold.make_spy(a, 'b')\n")
     assert request.review().fixed_files == ()
+
+
+def test_a_variable_is_renamed_everywhere_or_nowhere(pull):
+    page = "def {0}({1}=None):\n    if {1} is None:\n        {1} = load()\n    return {1}\n"
+    base = {f"{name}.py": page.format(name, "define_net") for name in ("aa", "bb", "cc")}
+    base["use.py"] = "import cc\ncc.cc(define_net=1)\n"
+    head = {f"{name}.py": page.format(name, "net_builder") for name in ("aa", "bb")}
+    review = pull(base, head).review()
+    assert "cc.py" in dict(places(review))
+    assert "cc.py" not in fixed(review)
+
+
+def test_a_fix_never_writes_a_name_that_nothing_defines(pull):
+    sweep = Sweep("return units.convert(%)", "return converted(%)", "import units", "")
+    assert "would not be valid" in reason_for_no_fix(
+        sweep.leaving(pull, "import units\nunits.convert(1)\n")
+    )
+
+
+def test_a_parameter_that_is_still_read_before_it_is_stored_stays(pull):
+    page = "class {0}:\n    def observe(self, {1}):\n        {2}\n"
+    heir = page.format("B(A)", "state, reward", "state = [state] if reward else state")
+    base = {"a.py": page.format("A", "state, reward", "pass"), "b.py": "from a import A\n" + heir}
+    review = pull(base, {"a.py": page.format("A", "reward", "pass")}).review()
+    assert (places(review), fixed(review)) == ([("b.py", 3)], {})

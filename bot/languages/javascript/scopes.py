@@ -31,6 +31,7 @@ class Scopes(Language):
     builtins = frozenset(_GLOBALS.split())
     constructors = frozenset({"constructor"})
     rejects_extra_arguments = False
+    has_platform_globals = True
     hoists = True
     name_for_self_is_declared = False
 

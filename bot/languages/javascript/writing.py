@@ -90,13 +90,11 @@ class Writing(Language):
             return re.sub(rb";(?=\r?\n|\Z)", b"", statement)
         return statement if statement.endswith((b";", b"}")) else statement + b";"
 
-    def parses_strictly(self, statement: Node) -> bool:
+    def can_hold(self, statement: Node, source: Source) -> bool:
         """Node refuses `import` and `export` in a CommonJS file."""
-        source = statement.source
         if statement.kind not in _OF_ES_MODULES or source.path.endswith(("ts", "tsx", ".mjs")):
             return True
-        others = (each for each in source.root.children if each is not statement)
-        return not source.path.endswith(".cjs") and any(e.kind in _OF_ES_MODULES for e in others)
+        return any(each.kind in _OF_ES_MODULES for each in source.root.children)
 
     def can_import(self, wanted: Import, source: Source) -> bool:
         model = wanted.model

@@ -35,6 +35,7 @@ class Scopes(Language):
     builtins = frozenset(dir(builtins)) | {"__file__", "__path__"}
     constructors = frozenset({"__init__"})
     rejects_extra_arguments = True
+    has_platform_globals = False
     hoists = False
     name_for_self_is_declared = True
 
