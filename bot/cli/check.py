@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> int:
     else:
         comparison = git.compare_working_tree(repository, start)
         rules = comparison.head
-    known = chain(written_patterns(rules), CloneStore(repository).applicable_to(start, comparison))
+    known = chain(written_patterns(rules), CloneStore(repository).applicable_to(base, comparison))
     options = replace(options_in(rules), explain=arguments.explain)
     review = review_comparison(comparison, known, options, None if base == start else target)
     return deliver(review, repository, arguments)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import gc
 import os
 import signal
 import sys
@@ -25,13 +24,12 @@ from bot.errors import UserError
 from bot.git.history import Step, project_name
 from bot.git.repository import commit_named, open_repository
 from bot.git.snapshots import TreeSnapshot
-from bot.knowledge.learning import Mined, batches_to_mine, mine_commits
+from bot.knowledge.learning import Mined, batches_to_mine, collect_seldom, mine_commits
 from bot.knowledge.local import CloneStore
 from rules_store.history import HistoryStore
 from rules_store.storage import Storage
 
 _EXIT_INTERRUPTED = 128 + signal.SIGINT
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # syntax trees are cyclic, and live for a whole commit
 _RESUME = "Run it again to go on from there."
 
 
@@ -105,4 +103,4 @@ async def _mine(
 
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops it, after the batch at hand
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()

@@ -46,6 +46,8 @@ def review(
     with pull.skipping_if_too_deep():
         copied.follow(patterns, pull, docket)
         revived.follow(records, pull, PullRequest(joined, joined, (), options), docket)
+    if target:
+        _drop_what_was_done_meanwhile(docket, base, target)
     return conclude(docket, mentions(changed, pull), patterns, pull, options)
 
 
@@ -68,6 +70,20 @@ def scan(
     pull, docket = PullRequest(project, project, (), options), Docket()
     repeated.follow(patterns, (), pull, docket)
     return conclude(docket, (), patterns, pull, options)
+
+
+def _drop_what_was_done_meanwhile(docket: Docket, base: Snapshot, target: Snapshot) -> None:
+    """A branch that began before a change landed still has the places which that change took."""
+    suspects, docket.suspects = docket.suspects, []
+    for suspect in suspects:
+        first, known = suspect.nodes[0], suspect.pattern.known if suspect.pattern else None
+        source = first.source
+        lines = source.text[source.line_start(first.start) : source.line_end(first.end)].strip()
+        was_there, is_there = (lines in (each.read(source.path) or b"") for each in (base, target))
+        if known and known.landings and was_there and not is_there:
+            docket.clear(suspect.cause, first, "the base branch has changed this place since")
+        else:
+            docket.suspects.append(suspect)
 
 
 def _chosen(languages: Sequence[Language], options: Options) -> list[Language]:

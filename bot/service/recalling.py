@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from bot.engine.results import Finding, Options, Review
+from bot.engine.results import Options, Review
 from bot.git.repository import commit_named, compare_commits, open_repository
 from bot.git.snapshots import TreeSnapshot
 from bot.knowledge.everyday import everyday_ids, is_mined
@@ -53,11 +53,7 @@ def review_with(repo: Path, base: str, head: str, known: Knowledge, options: Opt
         words = words_changed_in(compare_commits(repository, *ends))
         records += _learnt(repo, known, words.issuperset)
     target = known.base.tip if records and known.base.tip not in (base, head) else None
-    review = review_commits(repo, base, head, records, options, target)
-    if target and (done := _done_meanwhile(review, _tree(repo, base), _tree(repo, target))):
-        options = replace(options, ignored=options.ignored | done)
-        return review_commits(repo, base, head, records, options, target)
-    return review
+    return review_commits(repo, base, head, records, options, target)
 
 
 def pattern_mistakes(repo: Path, commit: str) -> list[Mistake]:
@@ -103,18 +99,3 @@ def _written(repo: Path, commit: str | None) -> PatternFiles:
 def _tree(repo: Path, commit: str) -> TreeSnapshot:
     repository = open_repository(repo)
     return TreeSnapshot(repository, commit_named(repository, commit).tree)
-
-
-def _done_meanwhile(review: Review, base: TreeSnapshot, target: TreeSnapshot) -> set[str]:
-    """A branch that began before a change landed still has the places which that change took."""
-
-    def is_in(tree: TreeSnapshot, finding: Finding) -> bool:
-        content = (tree.read(finding.place.path) or b"").replace(b"\r\n", b"\n")
-        return finding.code.encode() in content
-
-    learnt = {each.id for each in review.changes if each.record and each.record.landings}
-    return {
-        each.id
-        for each in review.findings
-        if each.pattern_id in learnt and is_in(base, each) and not is_in(target, each)
-    }

@@ -51,3 +51,14 @@ def test_the_change_was_finished_after_the_branch_began(pull):
     tip = commit(request.repository, BASE, parent=request.base)
     review = review_commits(request.folder, str(request.base), "topic", [ENDED], target=str(tip))
     assert places(review) == [("new.py", 2)]
+
+
+def test_places_that_the_base_branch_has_changed_since_are_not_missed(pull):
+    done = {"a.py": BASE["a.py"], "b.py": BASE["a.py"]}
+    request = pull(
+        {"a.py": OLD_FORM, "b.py": OLD_FORM}, {"a.py": OLD_FORM.replace("total", "add_up")}
+    )
+    assert places(request.review([LEARNT])) == [("b.py", 2)]
+    tip = commit(request.repository, done, parent=request.base)
+    review = review_commits(request.folder, str(request.base), "topic", [LEARNT], target=str(tip))
+    assert places(review) == []

@@ -24,7 +24,7 @@ def follow(
 ) -> None:
     """`target` is the branch that the pull request will join, with no changes."""
     paths = sorted({*pull.diffs, *filter(pull.files.is_reviewed, pull.added_paths)})
-    for record in filter(_is_kept_away, records):
+    for record in (each for each in records if each.is_kept_away):
         needles = [word.encode() for word in record.words]
         holding = [
             p for p in paths if all(n in (pull.head.snapshot.read(p) or b"") for n in needles)
@@ -40,11 +40,6 @@ def follow(
         else:
             for each in written:
                 docket.clear(pattern, each.first, "the repository has the old form elsewhere too")
-
-
-def _is_kept_away(record: PatternRecord) -> bool:
-    is_ended = any(landing.ends_old_form for landing in record.landings)
-    return not record.needs_context and (record.is_remembered or is_ended)
 
 
 def _compiled(record: PatternRecord, pull: PullRequest) -> Pattern | None:
