@@ -9,6 +9,7 @@ from functools import cache
 
 from bot.engine import names, splices
 from bot.engine.composing import composed
+from bot.engine.parsing import parsed_again
 from bot.engine.settling import recheck
 from bot.engine.splices import Splice
 from bot.engine.suspects import Suspect
@@ -32,9 +33,8 @@ def fix_file(source: Source, suspects: Sequence[Suspect]) -> Fixed | None:
             recheck(suspects)
             continue
         text = splices.apply(source.text, changes)
-        result = Source(
-            source.path, text, source.encoding, source.language, source.project, is_draft=True
-        )
+        tree = parsed_again(source, changes, text) if changes else source.tree
+        result = Source(source.path, text, source.encoding, source.language, source.project, tree)
         faulty = _faulty(result, changes, fixable) or leaving_names_undefined(fixable, result)
         if not faulty:
             fixed = _with_imports(source, result, fixable)
@@ -102,7 +102,7 @@ def _statements_at(source: Source, start: int, end: int) -> list[Node]:
 def _breaks_alone(suspect: Suspect) -> bool:
     source = suspect.nodes[0].source
     text = splices.apply(source.text, suspect.rewrite.splices if suspect.rewrite else ())
-    return source.language.parse(source.path, text).has_error
+    return source.language.parse(source.path, text).root_node.has_error
 
 
 def _with_imports(source: Source, result: Source, suspects: Sequence[Suspect]) -> Fixed | None:
@@ -123,8 +123,9 @@ def _with_imports(source: Source, result: Source, suspects: Sequence[Suspect]) -
     unused = [name for name in imported if name.text in touched and _is_unused(name)]
     text = result.text
     if wanted or unused:
-        text = splices.apply(text, language.edit_imports(result, list(wanted.values()), unused))
-        if language.parse(source.path, text).has_error:
+        changes = language.edit_imports(result, list(wanted.values()), unused)
+        text = splices.apply(text, changes)
+        if changes and parsed_again(result, changes, text).root_node.has_error:
             return None
     try:
         return Fixed(text.decode().encode(source.encoding), frozenset(name.text for name in unused))

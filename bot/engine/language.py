@@ -69,7 +69,10 @@ class Language(ABC):
     # Trees
 
     @abstractmethod
-    def parse(self, path: str, text: bytes) -> tree_sitter.Node: ...
+    def parse(
+        self, path: str, text: bytes, old: tree_sitter.Tree | None = None
+    ) -> tree_sitter.Tree:
+        """`old` is the tree of an earlier text, told of the changes since."""
 
     @staticmethod
     @abstractmethod

@@ -243,8 +243,7 @@ class Source:
         encoding: str,
         language: Language,
         project: Project,
-        *,
-        is_draft: bool = False,
+        tree: tree_sitter.Tree | None = None,
     ) -> None:
         self.path = path
         self.text = text
@@ -252,7 +251,8 @@ class Source:
         self.language = language
         self.project = project
         self.facts: dict[Any, Any] = {}  # what has been worked out about this file
-        self.root = Node(parsed(language, path, text, is_draft=is_draft), "file", Role.BLOCK, self)
+        self.tree = tree or parsed(language, path, text)
+        self.root = Node(self.tree.root_node, "file", Role.BLOCK, self)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -45,6 +45,7 @@ _SAME_KINDS = {
     "interface_body": "object_type",
 }
 _VARIANCE = re.compile(rb"([<,]\s*)(in out |in |out )(?=[A-Z_])")
+_OPENS_WITH_TYPES = re.compile(rb"\n[ \t]+<")
 _BEFORE_GENERIC_SIGNATURE = re.compile(
     rb"((?:[\w\])}\"']|(?<!=)>)\r?\n(?:[ \t]*(?:/\*|\*|//).*\n|\r?\n)*+[ \t]*)[ \t](?=<[\w\r\n])"
 )
@@ -66,7 +67,8 @@ def _as_the_grammar_wants(text: bytes, dialect: str) -> bytes:
     """Valid TypeScript that the grammar refuses, respelt with every byte still in its place."""
     text = _VARIANCE.sub(lambda found: found[1] + b" " * len(found[2]), text)
     # In TSX, a line that opens with `<` is more likely an element.
-    return text if dialect == "tsx" else _BEFORE_GENERIC_SIGNATURE.sub(rb"\1;", text)
+    is_plain = dialect == "tsx" or not _OPENS_WITH_TYPES.search(text)
+    return text if is_plain else _BEFORE_GENERIC_SIGNATURE.sub(rb"\1;", text)
 
 
 def _is_in_tuple(raw: tree_sitter.Node) -> bool:
@@ -84,12 +86,16 @@ class Trees(Language):
     )
     comment = re.compile(rb"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
 
-    def parse(self, path: str, text: bytes) -> tree_sitter.Node:
+    def parse(
+        self, path: str, text: bytes, old: tree_sitter.Tree | None = None
+    ) -> tree_sitter.Tree:
         dialect = _DIALECTS.get(posixpath.splitext(path)[1], "javascript")
-        root = _parser(dialect).parse(text).root_node
-        if root.has_error and dialect != "javascript":
-            return _parser(dialect).parse(_as_the_grammar_wants(text, dialect)).root_node
-        return root
+        parser = _parser(dialect)
+        respelt = text if dialect == "javascript" else _as_the_grammar_wants(text, dialect)
+        if respelt == text:
+            return parser.parse(text, old) if old else parser.parse(text)
+        tree = parser.parse(respelt)
+        return parser.parse(text) if tree.root_node.has_error else tree
 
     def refined(self, node: Node) -> Node:
         raw = node.raw

@@ -59,8 +59,10 @@ class Trees(Language):
     effects = frozenset({"await", "yield", "named_expression"})
     comment = re.compile(rb"#[^\r\n]*")
 
-    def parse(self, path: str, text: bytes) -> tree_sitter.Node:
-        return _parser().parse(text).root_node
+    def parse(
+        self, path: str, text: bytes, old: tree_sitter.Tree | None = None
+    ) -> tree_sitter.Tree:
+        return _parser().parse(text, old) if old else _parser().parse(text)
 
     def encoding_of(self, content: bytes) -> str:
         return tokenize.detect_encoding(io.BytesIO(content).readline)[0]
