@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -18,6 +19,7 @@ from bot.knowledge.learning import collect_seldom
 
 _NICENESS = 15  # on a shared core, webhooks come first
 _BACKGROUND_NICENESS = 19  # and then reviews
+_SECONDS_TO_ANSWER = 0.05
 _PACK_WINDOW_BYTES = 4 * 2**20
 _MAPPED_PACK_BYTES = 16 * 2**20  # mapped packs count as memory, and libgit2 would map 8 GB
 
@@ -46,6 +48,11 @@ def call(function: Callable[[], Result]) -> Result:
         raise
     except Exception as error:
         raise ChildCrash(whereabouts(error)) from None
+    finally:
+        # Syntax trees are cyclic. They are freed once the answer is on its way.
+        sweeper = threading.Timer(_SECONDS_TO_ANSWER, gc.collect)
+        sweeper.daemon = True
+        sweeper.start()
 
 
 def whereabouts(error: BaseException) -> str:

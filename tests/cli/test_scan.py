@@ -79,7 +79,9 @@ def test_a_finding_shows_its_message_and_a_risky_units_figures(clone):
 
 
 def test_sarif_has_the_rule_the_place_the_unit_and_a_fix_that_stands_alone(clone):
-    clone.commit({"b.py": "import numpy as np\nnp.alen([])\n", "c.py": "np.alen(("})
+    clone.commit(
+        {"b.py": "import numpy as np\nnp.alen([])\n", "c.py": "import numpy as np\nnp.alen(("}
+    )
     log = json.loads(clone.run("scan", "--format", "sarif").out)
     [run] = log["runs"]
     [rule] = run["tool"]["driver"]["rules"]
