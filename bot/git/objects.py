@@ -8,6 +8,8 @@ from typing import NamedTuple
 import pygit2
 from pygit2.enums import FileMode
 
+from bot.errors import UserError
+
 _REGULAR = (int(FileMode.BLOB), int(FileMode.BLOB_EXECUTABLE))
 _MOST_BYTES_KEPT = 64 * 1024 * 1024
 _BYTES_OF_AN_ENTRY = 200
@@ -45,7 +47,13 @@ class Objects:
     def content(self, blob_id: pygit2.Oid) -> bytes:
         content = self._contents.get(blob_id)
         if content is None:
-            content = self.repository.odb.read(blob_id)[-1]
+            try:
+                content = self.repository.odb.read(blob_id)[-1]
+            except KeyError:
+                raise UserError(
+                    f"the clone lacks the file {blob_id}; if it is a partial one, "
+                    "run `git fetch --refetch --no-filter`"
+                ) from None
             self._make_room(len(content))
             self._contents[blob_id] = content
         return content

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -78,7 +79,8 @@ def compare_commits(
     objects = objects or Objects(repository)
     changes = sorted(_differences(objects, base.tree_id, head.tree_id, ""), key=_path_of)
     if any(not each.old_path for each in changes) and any(not each.new_path for each in changes):
-        changes = _with_renames(base.tree.diff_to_tree(head.tree))
+        with suppress(KeyError):  # a partial clone lacks a file that would have to be compared
+            changes = _with_renames(base.tree.diff_to_tree(head.tree))
     before, after = (TreeSnapshot(repository, each.tree, objects) for each in (base, head))
     return Comparison(before, after, changes)
 

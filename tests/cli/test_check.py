@@ -126,6 +126,13 @@ def test_mistakes_get_one_line_and_status_2(request_, check, tmp_path):
         assert cause in error
 
 
+def test_a_partial_clone_names_what_it_lacks(request_, check):
+    blob = str(request_.repository[request_.head].tree["shop/left.py"].id)
+    (request_.folder / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    status, _, error = check("--head", "topic")
+    assert (status, "partial" in error) == (2, True)
+
+
 def test_a_reader_that_leaves_early_gets_no_traceback(request_):
     command = [sys.executable, "-m", "bot", "check", "--format", "json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
