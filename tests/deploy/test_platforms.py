@@ -70,6 +70,8 @@ async def test_the_procfile_reviews_and_fixes_with_no_git_on_the_path(github, re
     with socket.create_server(("", 0)) as free:
         port = free.getsockname()[1]
     environment = environment_for(github, tmp_path / "data", redis_url)
+    # honcho prints in its signal handler, and dies of that if it was writing to a buffer.
+    environment["PYTHONUNBUFFERED"] = "1"
     honcho = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "honcho", "--env", os.devnull, "start"),
         env=environment | {"PATH": path, "PORT": str(port), "DYNO": "web.1"},
