@@ -91,7 +91,7 @@ def spec_of(lines: tuple[str, ...]) -> GitIgnoreSpec:
 
 class PathFilter:
     def __init__(self, project: Project, options: Options) -> None:
-        self.project = project
+        self._project = project
         self._options = options
         self._attributes: dict[str, list[tuple[GitIgnoreSpec, bool]]] = {}
         self._verdicts: dict[str, bool] = {}
@@ -112,7 +112,7 @@ class PathFilter:
             return declared
         if _NOT_WRITTEN_HERE.search(path):
             return True
-        content = self.project.snapshot.read(path) or b""
+        content = self._project.snapshot.read(path) or b""
         is_minified = len(content) > _MINIFIED_LINE_BYTES * (content.count(b"\n") + 3)
         return is_minified or _GENERATED_NOTICE.search(content, 0, 600) is not None
 
@@ -129,8 +129,7 @@ class PathFilter:
 
     def _rules_in(self, folder: str) -> list[tuple[GitIgnoreSpec, bool]]:
         if folder not in self._attributes:
-            content = self.project.snapshot.read(posixpath.join(folder, ".gitattributes")) or b""
-            lines = (line.split() for line in content.decode("utf-8-sig", "replace").splitlines())
+            lines = map(str.split, self._lines_of(posixpath.join(folder, ".gitattributes")))
             self._attributes[folder] = [
                 (spec_of((words[0],)), not found[1] and found[2] != "false")
                 for words in lines
@@ -138,15 +137,18 @@ class PathFilter:
             ]
         return self._attributes[folder]
 
+    def _lines_of(self, path: str) -> list[str]:
+        content = self._project.snapshot.read(path) or b""
+        return content.decode("utf-8-sig", "replace").splitlines()
+
     def is_ignored_by_git(self, path: str) -> bool:
-        content = self.project.snapshot.read(".gitignore")
-        lines = content.decode("utf-8-sig", "replace").splitlines() if content else []
+        lines = self._lines_of(".gitignore")
         named = tuple(line for line in lines if line.endswith(posixpath.basename(path)))
         return bool(named) and spec_of(named).match_file(path)
 
     def package_of(self, source: Source) -> str:
         """The nearest folder above the file that declares its own dependencies."""
-        folder, is_file = posixpath.dirname(source.path), self.project.snapshot.is_file
+        folder, is_file = posixpath.dirname(source.path), self._project.snapshot.is_file
         while folder and not any(is_file(f"{folder}/{name}") for name in source.language.manifests):
             folder = posixpath.dirname(folder)
         return folder

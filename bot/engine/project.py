@@ -112,7 +112,7 @@ class Project:
             nearby: dict[str, bytes] = {}
             room = limits.BYTES_SEARCHED_FOR_COPIES
             for other in self._outwards_from(folder):
-                if room > 0 and other not in nearby and self.language_of(other) is language:
+                if other not in nearby and self.language_of(other) is language:
                     nearby[other] = self.snapshot.read(other) or b""
                     room -= len(nearby[other])
                 if (room := room - _BYTES_LIKE_LISTING_A_FILE) <= 0:

@@ -92,14 +92,15 @@ def _other_use(place: Context, examples: Sequence[Context]) -> str | None:
         return "the examples changed code that runs, and this is an annotation"
     if _is_about_nothing(place, examples):
         return "no example was about a missing value"
-    is_renaming = is_renaming and not sides[1].node.code.startswith(sides[0].node.code + b".")
-    if is_renaming or place.position != "value" or place.use in {each.use for each in examples}:
+    is_extended = len(sides) == 2 and sides[1].node.code.startswith(sides[0].node.code + b".")
+    if (is_renaming and not is_extended) or place.position != "value":
+        return None
+    if place.use in {each.use for each in examples}:
         return None
     is_callee = (
         all(each.use == Role.CALL.name for each in examples) and place.first.role is Role.NAME
     )
     is_indexed_twice = place.use == "indexed" and is_indexing(sides[-1].node)
-    is_extended = len(sides) == 2 and sides[1].node.code.startswith(sides[0].node.code + b".")
     is_other_member = is_extended and place.use == Role.MEMBER.name
     is_other = is_callee or is_indexed_twice or is_other_member
     return "the value is used in another way here" if is_other else None

@@ -120,7 +120,7 @@ def _functions_like(function: Node, edit: Edit, pull: PullRequest) -> Iterator[N
     }
     # Parsing is the dear part, and a file with a near copy has most of the function's words.
     words = [word.encode() for word in distance]
-    paths = [path for path in paths if _has_most_of(words, pull.head.snapshot.read(path) or b"")]
+    paths = [path for path in paths if _has_most_of(words, pull.head.content_of(path))]
     for source in pull.head.sources(filter(pull.files.is_reviewed, paths)):
         around = (leaf.enclosing_function for leaf in source.identifiers(nearest[0]))
         for other in dict.fromkeys(around):

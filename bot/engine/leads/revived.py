@@ -26,9 +26,7 @@ def follow(
     paths = sorted({*pull.diffs, *filter(pull.files.is_reviewed, pull.added_paths)})
     for record in (each for each in records if each.is_kept_away):
         needles = [word.encode() for word in record.words]
-        holding = [
-            p for p in paths if all(n in (pull.head.snapshot.read(p) or b"") for n in needles)
-        ]
+        holding = [p for p in paths if all(n in pull.head.content_of(p) for n in needles)]
         pattern = _compiled(record, pull) if holding else None
         if pattern is None or not (record.is_remembered or _names_something(pattern)):
             continue
