@@ -77,6 +77,8 @@ def _slots(parent: Node) -> dict[tuple[str, int], Node]:
     for child in parent.children:
         is_clause = child.role in (Role.TOKEN, Role.BLOCK) or child.kind.endswith("_clause")
         name = child.kind if is_clause else child.field or ""
+        if child.field == "attribute" and child.children:
+            name = child.children[0].text  # of an element, in any order
         seen[name] += 1
         found[name, seen[name]] = child
     return found

@@ -151,6 +151,16 @@ class Context:
         return ""
 
     @cached_property
+    def label(self) -> str:
+        """The nearest key, parameter or assigned name that the match is part of."""
+        for node in takewhile(lambda n: n.role is not Role.BLOCK, self.first.ancestors()):
+            if node.role is Role.ASSIGNMENT or node.kind.endswith("property_signature"):
+                return node.children[0].last_name
+            if title := title_of(node):
+                return title
+        return ""
+
+    @cached_property
     def receiver(self) -> Node | None:
         """What the changed member, or the method that takes the changed list, belongs to."""
         for term in walk_terms(self.pattern.before):

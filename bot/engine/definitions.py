@@ -24,6 +24,7 @@ class Fate(Enum):
     DEPRECATED = "deprecated"
     AWAITED = "renamed in its uses"
     RESHAPED = "given another signature"
+    OUTGROWN = "called with other arguments"
 
 
 @dataclass(eq=False)
@@ -60,7 +61,21 @@ def upheavals(pull: PullRequest) -> list[Upheaval]:
             found += _of_module(change.old_path, change.new_path or "", pull)
     for diff in pull.diffs.values():
         found += [*_lost_names(diff), *_changed_terms(diff), *_awaited_names(diff)]
-    return found
+    reshaped = {each.new for each in found if each.fate is Fate.RESHAPED}
+    called = dict.fromkeys(name for diff in pull.diffs.values() for name in _called_anew(diff))
+    return found + [Upheaval(Fate.OUTGROWN, n.text, n, n) for n in called if n not in reshaped]
+
+
+def _called_anew(diff: FileDiff) -> Iterator[Node]:
+    """The names of the functions whose calls gained or lost an argument, or a keyword."""
+    for edit in diff.smallest:
+        arguments, items = edit.new_parent, (*edit.old, *edit.new)
+        is_resized = len(edit.old) != len(edit.new) or any(n.role is Role.KEYED for n in items)
+        call = arguments.parent if arguments.role is Role.ARGUMENTS and is_resized else None
+        function = classes.function_called(call) if call and call.role is Role.CALL else None
+        name = function.source.language.name_of(function) if function else None
+        if name and name.text:
+            yield name
 
 
 def _of_module(old_path: str, new_path: str, pull: PullRequest) -> Iterator[Upheaval]:
@@ -113,10 +128,12 @@ def _awaited_names(diff: FileDiff) -> Iterator[Upheaval]:
         new.text: (old, new) for old, new in filter(None, map(_renaming_in, diff.smallest))
     }
     for name, (old, new) in renamings.items():
+        if new.role is Role.LABEL and not diff.old.identifiers(name):
+            yield Upheaval(Fate.AWAITED, old.text, old, new, diff)
         if not names.is_unbound(new) or name in diff.new.language.builtins:
             continue
         is_still_declared = names.declarations_of(old) and names.lookup(old.text, new)
-        if is_still_declared and not diff.old.identifiers(name):
+        if is_still_declared and not any(map(names.is_unbound, diff.old.identifiers(name))):
             yield Upheaval(Fate.AWAITED, old.text, old, new, diff)
 
 

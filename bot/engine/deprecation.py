@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from bot.engine.syntax import DEFINITIONS, Node, Role, Source, title_of
+from bot.engine.syntax import DEFINITIONS, SEQUENCES, Node, Role, Source, title_of
 
 _MARK = re.compile(rb"@[\w.]*deprecated\b")  # a decorator, or a tag in a comment
 _WARNING = re.compile(rb"(?s)[\w.]*(deprecated?\(|[wW]arn\w*\(.*(DeprecationWarning|deprecated))")
@@ -27,11 +27,12 @@ def decorators_of(definition: Node) -> list[Node]:
 
 def is_deprecated(definition: Node) -> bool:
     """As a whole: a warning under a condition is about one way of calling it."""
-    source, statement = definition.source, definition.statement
+    source = definition.source
     if not mentions_of_deprecation(source):
         return False
-    above = statement.siblings[: statement.index - len(decorators_of(statement))]
-    block = statement.parent
+    item = next(n for n in (definition, *definition.ancestors()) if _is_item(n))
+    above = item.siblings[: item.index - len(decorators_of(item))]
+    block = item.parent
     start = above[-1].end if above else block.start if block and block.parent else 0
     if _MARK.search(source.text, start, definition.start):
         return True
@@ -41,6 +42,11 @@ def is_deprecated(definition: Node) -> bool:
         return any(is_deprecated(each) for each in body.children if title_of(each) in made_by)
     plain = [each for each in body.children if each.kind == "expression_statement"] if body else []
     return any(_WARNING.match(each.code) for each in plain[:2])
+
+
+def _is_item(node: Node) -> bool:
+    """A statement, or an entry of an object."""
+    return node.parent is None or node.parent.role in SEQUENCES
 
 
 def marked_definitions(source: Source) -> Iterator[Node]:

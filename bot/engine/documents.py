@@ -11,8 +11,8 @@ from bot.engine.definitions import Fate, Upheaval
 from bot.engine.language import Language
 from bot.engine.paths import is_test
 from bot.engine.pull_request import PullRequest
-from bot.engine.stale import defines_member
 from bot.engine.syntax import Role
+from bot.engine.uses import defines_member
 
 _SUFFIXES = (".md", ".mdx", ".markdown", ".rst")
 _ABOUT_THE_PAST = re.compile(
@@ -60,7 +60,7 @@ def _is_public_and_gone(upheaval: Upheaval, pull: PullRequest) -> bool:
     old, name = upheaval.old, upheaval.name
     if (
         old is None
-        or upheaval.fate in (Fate.RESHAPED, Fate.AWAITED)
+        or upheaval.fate in (Fate.RESHAPED, Fate.AWAITED, Fate.OUTGROWN)
         or not names.is_distinctive(name)
     ):
         return False

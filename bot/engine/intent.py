@@ -55,11 +55,7 @@ def _share_about_types(traits: Traits) -> float:
 
 
 def _is_generic_type(example: Context) -> bool:
-    return example.use == "indexed" and _is_class_name(example.first.last_name)
-
-
-def _is_class_name(name: str) -> bool:
-    return name[:1].isupper() and not name.isupper()
+    return example.use == "indexed" and names.is_class_name(example.first.last_name)
 
 
 def _swaps_classes(traits: Traits) -> bool:
@@ -68,7 +64,7 @@ def _swaps_classes(traits: Traits) -> bool:
     symbols = [term.symbol for term in sides if isinstance(term, Reference)]
     if len(sides) != 2 or len(symbols) != 2 or traits.takes_definition_away:
         return False
-    return symbols[0][:-1] == symbols[1][:-1] and all(_is_class_name(s[-1]) for s in symbols)
+    return symbols[0][:-1] == symbols[1][:-1] and all(names.is_class_name(s[-1]) for s in symbols)
 
 
 def _is_kept(traits: Traits) -> bool:

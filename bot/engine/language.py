@@ -242,6 +242,10 @@ class Language(ABC):
         """Whether a statement like this one, of another file, may stand in this kind of file."""
         return True
 
+    def objection_to(self, old: Node, model: Node) -> str | None:
+        """Why code of the model's kind would mean something else in the place of `old`."""
+        return None
+
     @abstractmethod
     def can_import(self, wanted: Import, source: Source) -> bool: ...
 

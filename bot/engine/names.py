@@ -18,6 +18,10 @@ def is_distinctive(name: str) -> bool:
     return len(name) > 5 and not name.endswith("__") and _COMPOUND_NAME.search(name) is not None
 
 
+def is_class_name(name: str) -> bool:
+    return name[:1].isupper() and not name.isupper()
+
+
 def declarations_in(scope: Node, name: str) -> list[Node]:
     source = scope.source
     key = ("declarations", scope, name)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _NOT_WRITTEN_HERE = re.compile(
     r"""
     (^|/)(_?vendor(ed|s)?|third[-_]?party|node_modules|bower_components|site-packages|\.venv|\.yarn
-        |dist|_*generated_*|_*fixtures?_*|_*snapshots_*|testdata|migrations|alembic/versions)/
+        |([\w.]+-)?dist|_*generated_*|_*fixtures?_*|_*snapshots_*|testdata|migrations|alembic/versions)/
     | (_pb2(_grpc)?\.pyi?|[.-]min\.\w+|[.-]bundle\.js|[._](generated|fixture|snap)\.\w+|_pb\.[jt]s)$
     """,
     re.VERBOSE,
@@ -26,9 +26,16 @@ _GENERATED_NOTICE = re.compile(
     rb"(?im)^\W*(@generated|.*\bdo not edit\b"
     rb"|(this (file|code) (is|was) |code )(auto.?|automatically )?generated)"
 )
+_BUILT = re.compile(
+    rb"__webpack_require__|webpackUniversalModuleDefinition|function [er]\(\w, ?\w, ?\w\) ?\{ ?function "
+    rb"|typeof exports === 'object' && typeof module !== 'undefined' \? |(?m:^exports\.__esModule = true)"
+    rb"|(?m:^Object\.defineProperty\(exports, .__esModule)"
+)
+_SOURCE_MAP = re.compile(rb"(?m)^//# sourceMappingURL=")
 _TEST = re.compile(
     r"(^|/)(_*tests?_*|t|spec|testing)/|(^|/)(test_|conftest)|[._-](test|spec)(-d)?\.\w+$"
 )
+_ASSERTION = re.compile(rb"(await )?[\w.]*(assert|expect|should)")
 _ATTRIBUTE = re.compile(r"([-!]?)linguist-(?:generated|vendored)(?:=(\w+))?")
 _IGNORE_MARK = re.compile(rb"superpattern:\s*ignore", re.IGNORECASE)
 _MINIFIED_LINE_BYTES = 400  # on average
@@ -36,6 +43,10 @@ _MINIFIED_LINE_BYTES = 400  # on average
 
 def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
+
+
+def is_assertion(statement: Node) -> bool:
+    return _ASSERTION.match(statement.code) is not None
 
 
 def is_marked_ignored(node: Node) -> bool:
@@ -114,7 +125,8 @@ class PathFilter:
             return True
         content = self._project.snapshot.read(path) or b""
         is_minified = len(content) > _MINIFIED_LINE_BYTES * (content.count(b"\n") + 3)
-        return is_minified or _GENERATED_NOTICE.search(content, 0, 600) is not None
+        is_built = _BUILT.search(content, 0, 2_000) or _SOURCE_MAP.search(content[-200:])
+        return is_minified or bool(is_built or _GENERATED_NOTICE.search(content, 0, 600))
 
     def _declared_foreign(self, path: str) -> bool | None:
         """What the nearest `.gitattributes` says, if any says anything."""

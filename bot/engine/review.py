@@ -12,13 +12,14 @@ from bot.engine.documents import mentions
 from bot.engine.grouping import repeated_patterns, single_patterns
 from bot.engine.known import known_patterns
 from bot.engine.language import Language
-from bot.engine.leads import broken, copied, repeated, revived
+from bot.engine.leads import broken, copied, repeated, revived, threaded
 from bot.engine.patterns import Pattern
 from bot.engine.project import Project
 from bot.engine.pull_request import PullRequest
 from bot.engine.results import Options, Review
 from bot.engine.snapshot import FileChange, Snapshot
 from bot.engine.suspects import Docket
+from bot.engine.syntax import Role
 from bot.engine.terms import Reference
 from rules_store.record import PatternRecord
 
@@ -44,6 +45,7 @@ def review(
         broken.follow(patterns, changed, pull, docket)
     repeated.follow(patterns, changed, pull, docket)
     with pull.skipping_if_too_deep():
+        threaded.follow(patterns, pull, docket)
         copied.follow(patterns, pull, docket)
         revived.follow(records, pull, PullRequest(joined, joined, (), options), docket)
     if target:
@@ -102,9 +104,15 @@ def _patterns(pull: PullRequest, known: Iterable[PatternRecord]) -> list[Pattern
         for edit in pull.edits
         if edit not in explained and not edit.parts and pull.gists[edit.gist] > 1 and any(edit.gist)
         for pattern in single_patterns(edit)[:1]
-        if isinstance(pattern.before[0], Reference) and not pattern.is_respelling
+        if _moves_a_member(pattern)
     ]
     patterns = [*recognised, *learnt, *kin]
     if len(patterns) > limits.PATTERNS:
         pull.hit_limit(f"only the {limits.PATTERNS} most repeated changes were followed")
     return patterns[: limits.PATTERNS]
+
+
+def _moves_a_member(pattern: Pattern) -> bool:
+    sides = (*pattern.before, *(pattern.after or ()))
+    is_named = len(sides) == 2 and all(isinstance(term, Reference) for term in sides)
+    return is_named and sides[0].node.role is Role.MEMBER and not pattern.is_respelling

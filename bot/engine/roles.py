@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from bot.engine import classes, names
 from bot.engine.context import Context, is_indexing
 from bot.engine.grouping import adds_return_type
-from bot.engine.patterns import Placement
-from bot.engine.syntax import Node, Role, title_of
-from bot.engine.terms import Reference, holes_in, leaves_in
+from bot.engine.lists import changes_arguments, other_list
+from bot.engine.syntax import Node, Role
+from bot.engine.terms import Reference, holes_in
 
 _NOTHING = ("null", "undefined", "none")
 _TRUTHS = ("true", "false")
@@ -29,12 +29,8 @@ def other_role(
         return difference
     if _is_particular(place, examples):
         return "the value is particular to its place"
-    if changes_arguments(place) and (difference := _other_call(place, examples)):
+    if difference := other_list(place, examples):
         return difference
-    if _lacks_shared_keyword(place, examples):
-        return "it lacks a keyword that every example passed on"
-    if _lacks_neighbour(place, examples):
-        return "it lacks the item beside which every example put the new one"
     if place.pattern.is_wrapping and not any(_stands_like(place, each) for each in examples):
         return "it is not the same kind of value in the same position"
     origin, is_named = _origin(place.first), not place.pattern.is_wrapping and not is_broken
@@ -58,17 +54,6 @@ def belongs_to_a_library(place: Context, examples: Sequence[Context]) -> bool:
     return is_library(receiver) and not any(is_library(each.receiver) for each in examples)
 
 
-def changes_arguments(place: Context) -> bool:
-    """Whether the pattern adds, drops, renames or reorders a call's arguments."""
-    pattern, holder = place.pattern, place.holder
-    if holder is None or holder.role is not Role.ARGUMENTS:
-        return False
-    if holder is place.first or pattern.before[0].node.role is Role.KEYED:
-        return True
-    is_resized = pattern.after is not None and len(pattern.after) != len(pattern.before)
-    return is_resized and place.first.parent is holder
-
-
 def _imports_the_same(place: Context, examples: Sequence[Context]) -> bool:
     """The new module is known to have only what the examples took from it."""
 
@@ -86,6 +71,8 @@ def _other_use(place: Context, examples: Sequence[Context]) -> str | None:
     pattern = place.pattern
     sides = (*pattern.before, *(pattern.after or ()))
     is_renaming = len(sides) == 2 and all(isinstance(term, Reference) for term in sides)
+    if len(sides) == 2 and pattern.after and _is_called_no_more(place, examples):
+        return "the examples put a function for a class's call, and here the class is not called"
     is_first_annotation = place.is_in_annotation and not any(e.is_in_annotation for e in examples)
     is_type = place.first.kind.endswith("_type")  # such code runs nowhere
     if is_first_annotation and not (is_renaming or is_type):
@@ -98,12 +85,23 @@ def _other_use(place: Context, examples: Sequence[Context]) -> str | None:
     if place.use in {each.use for each in examples}:
         return None
     is_callee = (
-        all(each.use == Role.CALL.name for each in examples) and place.first.role is Role.NAME
+        all(each.use == Role.CALL.name for each in examples)
+        and place.first.role is Role.NAME
+        and not (len(sides) == 2 and all(term.node.role is Role.NAME for term in sides))
     )
     is_indexed_twice = place.use == "indexed" and is_indexing(sides[-1].node)
     is_other_member = is_extended and place.use == Role.MEMBER.name
     is_other = is_callee or is_indexed_twice or is_other_member
     return "the value is used in another way here" if is_other else None
+
+
+def _is_called_no_more(place: Context, examples: Sequence[Context]) -> bool:
+    old, new = (
+        side[0].node.last_name for side in (place.pattern.before, place.pattern.after or ())
+    )
+    is_for_function = names.is_class_name(old) and new[:1].islower() and new != old.lower()
+    uses = {each.use for each in examples}
+    return is_for_function and uses == {Role.CALL.name} and place.use not in uses
 
 
 def _is_about_nothing(place: Context, examples: Sequence[Context]) -> bool:
@@ -128,7 +126,8 @@ def _is_particular(place: Context, examples: Sequence[Context]) -> bool:
         return first.key not in {each.first.key for each in examples}
     is_count = first.role is Role.LITERAL and first.kind != "text"
     is_keyed = first.parent is not None and first.parent.role is Role.KEYED
-    has_key = is_keyed and place.slot in {each.slot for each in examples}
+    is_default = first.statement.role is Role.FUNCTION
+    has_key = (is_keyed or is_default) and place.label in {each.label for each in examples}
     new = [term.node.kind for term in pattern.after or ()]
     is_flipped = first.kind in _TRUTHS and len(new) == 1 and new[0] in _TRUTHS
     return is_count and not has_key and (new == [first.kind] or is_flipped)
@@ -144,63 +143,6 @@ def _drops_another_number(place: Context, examples: Sequence[Context]) -> bool:
         if is_number and name not in carried and run[0].text not in theirs:
             return all(map(str.isdecimal, theirs))
     return False
-
-
-def _other_call(place: Context, examples: Sequence[Context]) -> str | None:
-    pattern = place.pattern
-    is_named = bool(title_of((pattern.edits[0].old or pattern.edits[0].new)[0]))
-    # A keyword that changed for several callees may be changing for every one.
-    earlier = set(pattern.known.callees if pattern.known else ())
-    is_for_any = is_named and max(len({each.owner for each in examples}), len(earlier)) > 1
-    if not is_for_any and not any(map(place.has_owner_of, examples)):
-        return "the arguments go to something else"
-    is_whole_list = place.first is place.holder and pattern.placement is Placement.INSTEAD
-    if not (is_named or is_whole_list) and place.slot not in {each.slot for each in examples}:
-        return "the call has other arguments than the examples had"
-    if (
-        not is_named
-        and pattern.after == ()
-        and _is_followed(place) > any(map(_is_followed, examples))
-    ):
-        return "a later argument would take its place"
-    return None
-
-
-def _lacks_shared_keyword(place: Context, examples: Sequence[Context]) -> bool:
-    """Where arguments move to another call, which may take only those that the examples had."""
-    pattern = place.pattern
-    old, new = (
-        {leaf.node.last_name for leaf in leaves_in(s)}
-        for s in (pattern.before, pattern.after or ())
-    )
-    if not old < new or len(examples) < 2:
-        return False
-
-    def keywords(at: Context) -> set[str]:
-        filled = (node for run in at.match.holes.values() for node in run)
-        items = (i for n in filled for i in (n.children if n.role is Role.ARGUMENTS else [n]))
-        return {title_of(item) for item in items if item.role is Role.KEYED}
-
-    everywhere = set.intersection(*map(keywords, examples))
-    return bool(everywhere) and everywhere.isdisjoint(keywords(place))
-
-
-def _lacks_neighbour(place: Context, examples: Sequence[Context]) -> bool:
-    """As where `proxy` joins each `proxies`. The new item takes after that one."""
-    edits = place.pattern.edits
-    if place.pattern.placement is not Placement.INTO or len(examples) < 2:
-        return False
-    new = title_of(edits[0].new[0])
-    beside = (
-        {title_of(n) for n in e.parent.children[max(e.index - 1, 0) : e.index + 1]} for e in edits
-    )
-    alike = {title for title in set.intersection(*beside) if len(new) > 3 and title[:4] == new[:4]}
-    return bool(alike) and alike.isdisjoint(map(title_of, place.first.children))
-
-
-def _is_followed(argument: Context) -> bool:
-    last = argument.match.nodes[-1]
-    return any(item.role is not Role.KEYED for item in last.siblings[last.index + 1 :])
 
 
 def _stands_like(place: Context, example: Context) -> bool:

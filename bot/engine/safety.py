@@ -101,10 +101,26 @@ def _check_new_variables(pattern: Pattern, match: Match) -> None:
             continue
         if not names.declarations_of(node) and names.lookup(name, place):
             raise NoSafeFixError("a name that it needs is shadowed here")
-        if names.is_declaration(node) and _would_clobber(
-            name, place, is_rename=node is after[0].node
+        scope = node.source.language.scope_declared_in(node)
+        if scope is None:
+            continue
+        is_inner = any(term.node.contains(scope) for term in after) and node is not after[0].node
+        if (
+            _would_capture(name, match)
+            if is_inner and place.role is not Role.FUNCTION
+            else _would_clobber(name, place, is_rename=node is after[0].node)
         ):
             raise NoSafeFixError("the variable that it adds is already in use")
+
+
+def _would_capture(name: str, match: Match) -> bool:
+    """Whether code that is carried into a new scope reads an outer variable of that name."""
+    carried = walk_all(node for run in match.holes.values() for node in run)
+    uses = (node for node in carried if node.role is Role.NAME and node.text == name)
+    return not all(
+        any(top.contains(found) for top in match.nodes for found in names.declarations_of(use))
+        for use in uses
+    )
 
 
 def _would_clobber(name: str, place: Node, *, is_rename: bool) -> bool:

@@ -12,7 +12,7 @@ from bot.engine.names import is_distinctive
 from bot.engine.paths import spec_of
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.pull_request import PullRequest
-from bot.engine.syntax import DEFINITIONS, Node, Role, Source, words_in
+from bot.engine.syntax import DEFINITIONS, Node, Role, Source, title_of, words_in
 from bot.engine.terms import Reference, Tree, leaves_in, words_of
 
 
@@ -32,10 +32,12 @@ def clues_for(pattern: Pattern, examples: Sequence[Context] = ()) -> Clues:
     owners = {each.owner[-1] if each.owner else "" for each in examples}
     is_tied = pattern.placement is Placement.INTO or not own
     if is_tied and owners and all(map(str.isidentifier, owners)):
-        choices = tuple((owner, *own) for owner in sorted(owners))
+        words = sorted(owners | _shared_neighbours(pattern))
+        choices = tuple((word, *own) for word in words)
         return Clues(choices, is_telling=True, in_match=False)
     if own:
-        return Clues((own,), is_telling=any(map(_is_telling, named)), in_match=True)
+        is_telling = any(map(_is_telling, named)) or _is_long_and_unbound(pattern)
+        return Clues((own,), is_telling=is_telling, in_match=True)
     keywords = _longest_first(word for leaf in leaves for word in words_of(leaf))
     if keywords and _is_idiom(pattern):
         return Clues((keywords,), is_telling=True, in_match=True)
@@ -44,6 +46,22 @@ def clues_for(pattern: Pattern, examples: Sequence[Context] = ()) -> Clues:
     around = _longest_first(word.decode() for text in texts for word in words_in(text.encode()))
     word = around[0] if around else ""
     return Clues(((word,),), is_telling=is_distinctive(word), in_match=False)
+
+
+def _shared_neighbours(pattern: Pattern) -> set[str]:
+    """A new parameter may follow another one through functions of any name."""
+    edits = pattern.edits
+    if len(edits) < 2 or edits[0].parent.role is not Role.PARAMETERS:
+        return set()
+    beside = (e.parent.children[max(e.index - 1, 0) : e.index + 1] for e in edits)
+    return set(filter(is_distinctive, set.intersection(*(set(map(title_of, b)) for b in beside))))
+
+
+def _is_long_and_unbound(pattern: Pattern) -> bool:
+    """Plain words, but several of them, or a whole string; and none is some function's own."""
+    nodes = [leaf.node for leaf in leaves_in(pattern.before)]
+    is_long = len(nodes) > 2 or any(node.kind == "text" and len(node.text) > 4 for node in nodes)
+    return is_long and all(node.role is not Role.NAME for node in nodes)
 
 
 def _longest_first(words: Iterable[str]) -> tuple[str, ...]:

@@ -18,8 +18,10 @@ from bot.engine.syntax import Node
 
 _NEEDS_ANOTHER = "it needs another change first"
 _PART_OF_MORE = "the examples changed more than this"
+_HAS_CALLERS = "its callers would have to change too"
+_HAS_READERS = "other code still reads the old name"
 # These reasons for having no fix also suggest that the place is not like the examples.
-_DOUBTS = (_NEEDS_ANOTHER, _PART_OF_MORE)
+_DOUBTS = (_NEEDS_ANOTHER, _PART_OF_MORE, _HAS_CALLERS, _HAS_READERS)
 _SURE = ENOUGH + 10
 
 
@@ -56,7 +58,7 @@ def _find_fix(suspect: Suspect, pull: PullRequest) -> None:
     if pattern is None or match is None or suspect.no_fix:
         return
     if suspect.strength < BROKEN and would_break_callers(pattern, match, pull):
-        suspect.withdraw_fix("its callers would have to change too")
+        suspect.withdraw_fix(_HAS_CALLERS)
         return
     try:
         suspect.rewrite = rewrite(pattern, match)
@@ -85,7 +87,7 @@ def _obstacle(suspect: Suspect, suspects: Sequence[Suspect]) -> str | None:
     readers = readers_of_renamed_member(pattern, match) if suspect.strength < BROKEN else []
     for use in (*readers, *variables.occurrences_renamed_together(pattern, match)):
         if not _rely_on(suspect, [each for each in suspects if removes(each, use)]):
-            suspect.withdraw_fix("other code still reads the old name")
+            suspect.withdraw_fix(_HAS_READERS)
     if not pattern.known and _adds_unused_variable(suspect, suspects):
         return "the change would add a variable that nothing here reads"
     return None
@@ -130,14 +132,15 @@ def _adds_unused_variable(suspect: Suspect, suspects: Sequence[Suspect]) -> bool
     pattern, match = suspect.pattern, suspect.match
     assert pattern is not None and match is not None
     place, after = match.nodes[0], pattern.after or ()
-    if not place.is_statement or pattern.is_beside:
+    if not place.is_statement or (pattern.is_beside and not place.enclosing_function):
         return False
     used_here = [node.text for node in variables.names_in((*pattern.before, *after))]
     unused = {name for name in variables.declared_by(pattern, match) if used_here.count(name) == 1}
     for other in suspects if unused else ():
         if other.pattern and other.match and other.rewrite:
             unused -= variables.missing_variables(other.pattern, other.match)
-    return any(not place.source.identifiers(name, place.parent) for name in unused)
+    scope = place.enclosing_function if pattern.is_beside else place.parent
+    return any(not place.source.identifiers(name, scope) for name in unused)
 
 
 def _needs_none_of(companions: Sequence[set[Edit]], pattern: Pattern, statement: Node) -> bool:

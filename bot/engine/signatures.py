@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.engine import classes, names
 from bot.engine.definitions import Upheaval
+from bot.engine.deprecation import decorators_of
 from bot.engine.language import Parameter
 from bot.engine.pull_request import PullRequest
 from bot.engine.splices import Splice
@@ -22,7 +23,7 @@ def unfit_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     before, after = language.parameters_of(old), language.parameters_of(new)
     class_ = classes.class_defining(upheaval.new)
     is_constructor = class_ is not None and upheaval.name in language.constructors
-    breaks_calls = not _only_gains_options(before, after)
+    breaks_calls = not _only_gains_options(before, after) and not _sorts_its_arguments(new)
     if not breaks_calls and (class_ is None or is_constructor):
         return
     word = names.name_of(class_) if is_constructor else upheaval.name
@@ -44,10 +45,58 @@ def unfit_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
                 class_
                 and not is_constructor
                 and (parameters := _stale_override(node, class_, before, after))
+                and not pull.wrote([parameters])
             ):
                 yield StaleUse(
                     upheaval, parameters, "it overrides the method with its old signature"
                 )
+
+
+def outgrown_parameters(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
+    """The definition is what was missed, if no call that the pull request edited fits it now."""
+    assert upheaval.new is not None
+    function = _function_named_by(upheaval.new)
+    listed = function.child_in(Role.PARAMETERS) if function else None
+    if function is None or listed is None or not pull.files.is_reviewed(listed.source.path):
+        return
+    is_adapted = decorators_of(function) or _sorts_its_arguments(function)
+    if is_adapted or _is_overloaded(upheaval.new) or pull.wrote([listed]):
+        return
+    parameters = function.source.language.parameters_of(function)
+    fits = [
+        (_fits(edit.parent, parameters), _fits(edit.new_parent, parameters))
+        for edit in pull.edits
+        if edit.new_parent.role is Role.ARGUMENTS
+        and (call := edit.new_parent.parent)
+        and call.role is Role.CALL
+        and classes.function_called(call) is function
+    ]
+    if fits and set(fits) == {(True, False)}:
+        yield StaleUse(upheaval, listed, "the calls that this pull request edits no longer fit it")
+
+
+def parameters_given_by(arguments: Node, function: Node) -> list[str] | None:
+    """None unless the call plainly fits."""
+    items, language = _given_in(arguments), function.source.language
+    return None if items is None else _bind(items, language.parameters_of(function), strict=True)
+
+
+def _fits(arguments: Node, parameters: Sequence[Parameter]) -> bool:
+    items = _given_in(arguments)
+    return items is None or _bind(items, parameters, strict=True) is not None
+
+
+def _given_in(arguments: Node) -> list[Node] | None:
+    """None if they cannot be counted, or are meant to be refused."""
+    call = arguments.parent
+    if call is None or arguments.role is not Role.ARGUMENTS or arguments.child_in(Role.SPREAD):
+        return None
+    around = (n for n in call.ancestors() if n.is_statement and n.role is Role.OTHER)
+    if any(b"raises" in statement.code[:80].lower() for statement in around):
+        return None
+    items = arguments.children
+    has_self = bool(items) and items[0].role is Role.SELF and _is_unbound_call(call)
+    return items[has_self:]
 
 
 def _is_overloaded(name: Node) -> bool:
@@ -72,6 +121,19 @@ def _only_gains_options(before: Sequence[Parameter], after: Sequence[Parameter])
     )
 
 
+def _sorts_its_arguments(function: Node) -> bool:
+    """Whether it looks at what it was given to tell which is which, as scripts often do."""
+    language = function.source.language
+    if language.rejects_extra_arguments:
+        return False
+    parameters = language.parameters_of(function)
+    if any(p.variadic for p in parameters) or function.source.identifiers("arguments", function):
+        return True
+    own = {p.name for p in parameters}
+    stores = (node for node in function.walk() if node.role is Role.ASSIGNMENT)
+    return any(own - {""} >= {each.children[0].text, each.children[-1].text} for each in stores)
+
+
 def _is_stale_call(
     call: Node,
     function: Node,
@@ -80,22 +142,12 @@ def _is_stale_call(
     pull: PullRequest,
 ) -> bool:
     arguments = call.children[-1]
-    if arguments.role is not Role.ARGUMENTS or classes.function_called(call) is not function:
-        return False
-    items = [
-        item
-        for item in arguments.children
-        if item.index or item.role is not Role.SELF or not _is_unbound_call(call)
-    ]
-    if any(item.role is Role.SPREAD for item in items):
+    items = _given_in(arguments) if classes.function_called(call) is function else None
+    if items is None:
         return False
     strict = call.source.language.rejects_extra_arguments
     was, now = _bind(items, before, strict=True), _bind(items, after, strict=strict)
-    if was is None or any(
-        b"raises" in n.code[:80].lower()
-        for n in call.ancestors()
-        if n.is_statement and n.role is Role.OTHER
-    ):
+    if was is None:
         return False
     if now is None:
         return True
@@ -163,12 +215,24 @@ def _stale_override(
     if heir is None or method is None or base not in classes.lineage_of(heir).classes[1:]:
         return None
     own = name.source.language.parameters_of(method)
-    if any(p.variadic for p in own) or [p.name for p in before] == [p.name for p in after]:
+    ours, old, new = ([p.name for p in each] for each in (own, before, after))
+    if ours != old or old == new:
         return None
-    if not name.source.language.rejects_extra_arguments and _only_gains_options(before, after):
+    is_lenient = any(p.variadic for p in own) or not name.source.language.rejects_extra_arguments
+    if is_lenient and _only_gains_options(before, after):
         return None
-    return (
-        method.child_in(Role.PARAMETERS)
-        if [p.name for p in own] == [p.name for p in before]
-        else None
+    renamed = [b for a, b in zip(old, new, strict=False) if a != b]
+    is_renaming = len(old) == len(new) and set(old).isdisjoint(renamed)
+    if is_renaming and not _is_passed_by_keyword(renamed, name):
+        return None
+    return method.child_in(Role.PARAMETERS)
+
+
+def _is_passed_by_keyword(parameters: Sequence[str], method: Node) -> bool:
+    project, language = method.source.project, method.source.language
+    return any(
+        node.is_first_in(Role.KEYED)
+        for parameter in parameters
+        for source in project.sources(project.paths_holding([parameter, method.text], language))
+        for node in source.identifiers(parameter)
     )

@@ -2,20 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from difflib import SequenceMatcher
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.engine import classes, names
+from bot.engine.awaited import left_behind
 from bot.engine.classes import Lineage
 from bot.engine.definitions import Fate, Upheaval
 from bot.engine.deprecation import is_deprecated
 from bot.engine.language import Symbol
 from bot.engine.paths import is_test
 from bot.engine.pull_request import PullRequest
-from bot.engine.signatures import unfit_uses
+from bot.engine.rehoming import rehomed
+from bot.engine.signatures import outgrown_parameters, unfit_uses
 from bot.engine.splices import Splice
-from bot.engine.syntax import Node, Role, Source
-from bot.engine.uses import StaleUse, sources_with, whole_of
+from bot.engine.syntax import DEFINITIONS, Node, Role, Source
+from bot.engine.uses import (
+    StaleUse,
+    defines_member,
+    is_global_elsewhere,
+    is_respelt,
+    sources_with,
+    whole_of,
+)
+
+_MOST_USES_OVERLOOKED = 5
+_SETTERS = ("setattr", "defineProperty")
 
 
 def stale_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
@@ -23,12 +35,15 @@ def stale_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
         yield from _of_module(upheaval, pull)
     elif upheaval.fate is Fate.RESHAPED:
         yield from unfit_uses(upheaval, pull)
+    elif upheaval.fate is Fate.OUTGROWN:
+        yield from outgrown_parameters(upheaval, pull)
     elif upheaval.fate is Fate.DEPRECATED:
         yield from _of_deprecated(upheaval, pull)
     elif upheaval.fate is Fate.AWAITED:
-        yield from _of_awaited(upheaval)
+        yield from left_behind(upheaval, pull)
     elif upheaval.owner:
-        yield from _of_member(upheaval, pull)
+        uses = list(_of_member(upheaval, pull))
+        yield from () if _must_come_from_elsewhere(upheaval, uses, pull) else uses
     else:
         yield from _of_variable(upheaval, pull)
         if upheaval.is_top_level:
@@ -74,32 +89,13 @@ def _of_variable(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     if any(not language.locate(module, pull.head) for module in language.opened_modules(diff.new)):
         return
     unbound = [node for node in diff.new.identifiers(name) if names.is_unbound(node)]
-    if unbound and not any(map(names.is_unbound, diff.old.identifiers(name))):
-        yield from (_use(upheaval, node) for node in unbound)
-
-
-def _of_awaited(upheaval: Upheaval) -> Iterator[StaleUse]:
-    new = upheaval.new
-    assert new is not None
-    language = new.source.language
-    if language.opened_modules(new.source) or language.binds_names_unseen(new.source, new.text):
+    if not unbound or any(map(names.is_unbound, diff.old.identifiers(name))):
         return
-    declaration = names.lookup(upheaval.name, new)[0]
-    if not _is_respelt(upheaval.name, new.text):
-        return  # it may be a global of the platform
-    is_shared = language.imported_as(declaration) or language.exported(new.source, upheaval.name)
-    for node in names.occurrences_of(declaration):
-        text = (
-            None
-            if is_shared and not language.is_private(upheaval.name)
-            else language.renamed(node, new.text)
-        )
-        fix = Splice(node.start, node.end, text) if text else None
-        yield StaleUse(upheaval, node, "its other uses now have a name that nothing declares", fix)
-
-
-def _is_respelt(old: str, new: str) -> bool:
-    return SequenceMatcher(None, old.lower(), new.lower()).ratio() > 0.6
+    if not is_global_elsewhere(name, diff.new, pull):
+        for use in (_use(upheaval, node) for node in unbound):
+            is_moved = upheaval.fate is Fate.REMOVED
+            fix = rehomed(use.node, upheaval.old, diff) if is_moved and upheaval.old else None
+            yield replace(use, fix=fix, is_guess=True) if fix else use
 
 
 def _symbols_ending_in(word: str, source: Source) -> Iterator[tuple[Node, Symbol]]:
@@ -124,6 +120,8 @@ def _of_export(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     )
     if before.missing or (upheaval.diff and not now.missing):
         return
+    if _is_patched_in(upheaval, pull):
+        return
     for source in sources_with(name, upheaval, pull):
         for leaf, symbol in _symbols_ending_in(name, source):
             if (
@@ -145,6 +143,22 @@ def _of_export(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
                 yield from (
                     _use(upheaval, n) for n in source.identifiers(name) if names.is_unbound(n)
                 )
+
+
+def _is_patched_in(upheaval: Upheaval, pull: PullRequest) -> bool:
+    """Whether new code outside tests gives some other object a member of that name as it runs."""
+    sources = (s for s in sources_with(upheaval.name, upheaval, pull) if not is_test(s.path))
+    leaves = (leaf for source in sources for leaf in source.leaves_with(upheaval.name))
+    return any(_sets_member(leaf, upheaval.name) and pull.wrote([leaf]) for leaf in leaves)
+
+
+def _sets_member(leaf: Node, name: str) -> bool:
+    if leaf.role is not Role.LITERAL:
+        whole = whole_of(leaf)
+        is_stored = whole is not leaf and whole.is_first_in(Role.ASSIGNMENT)
+        return is_stored and names.symbol_of(whole) is not None
+    call = leaf.enclosing(Role.CALL)
+    return leaf.text[1:-1] == name and call is not None and call.children[0].last_name in _SETTERS
 
 
 def _of_module(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
@@ -180,20 +194,6 @@ def _head_class(upheaval: Upheaval) -> Node | None:
     return upheaval.diff.counterparts.get(owner) if upheaval.diff and owner else None
 
 
-def defines_member(name: Node) -> bool:
-    """Whether this occurrence could be what gives some object a member of its name."""
-    parent = name.parent
-    if name.role is Role.NAME or parent is None:
-        return (
-            classes.class_defining(name) is not None
-            or names.definition_named_by(name) is not None
-            or name.kind == "shorthand_property_identifier"
-        )
-    if parent.role is Role.MEMBER:
-        return parent.is_first_in(Role.ASSIGNMENT)
-    return not (parent.role is Role.KEYED and parent.kind != "pair")
-
-
 def _of_member(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     class_, name = _head_class(upheaval), upheaval.name
     if class_ is None or name.endswith("__") or name in class_.source.language.constructors:
@@ -209,6 +209,8 @@ def _of_member(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
         for leaf in class_.source.leaves_with(name)
     ):
         return  # it may be set by name
+    if _is_patched_in(upheaval, pull):
+        return
     identity = lineage.identities[0]
     occurrences = [n for s in sources_with(name, upheaval, pull) for n in s.identifiers(name)]
     definitions = [node for node in occurrences if defines_member(node)]
@@ -217,7 +219,7 @@ def _of_member(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
         for n in definitions
         if (c := classes.class_defining(n)) and identity in classes.lineage_of(c).identities
     ]
-    if is_renamed and upheaval.new:
+    if is_renamed and upheaval.new and _is_surely_renamed(upheaval, pull):
         for node in overrides:
             heir = classes.class_defining(node)
             assert heir is not None
@@ -238,11 +240,27 @@ def _of_member(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
             yield _use(upheaval, node)
 
 
+def _must_come_from_elsewhere(
+    upheaval: Upheaval, uses: Sequence[StaleUse], pull: PullRequest
+) -> bool:
+    """Nobody removes a much used member and not one of its uses: a mixin or a loop now makes it."""
+    is_used_a_lot = upheaval.fate is Fate.REMOVED and len(uses) > _MOST_USES_OVERLOOKED
+    return is_used_a_lot and not any(e.new and upheaval.name in e.gist[0] for e in pull.edits)
+
+
+def _is_surely_renamed(renaming: Upheaval, pull: PullRequest) -> bool:
+    """A field has no body to be known by, so another may only have taken its place in a list."""
+    assert renaming.old is not None and renaming.new is not None
+    old, new = renaming.name, renaming.new.text
+    has_body = names.definition_named_by(renaming.old) is not None
+    return has_body or is_respelt(old, new) or pull.gists[(old,), (new,)] > 1
+
+
 def _is_own_choice(renaming: Upheaval) -> bool:
     new_name = renaming.new.text if renaming.new else ""
     is_method = renaming.old is not None and names.definition_named_by(renaming.old) is not None
     return (
-        not is_method or names.is_distinctive(renaming.name) or _is_respelt(renaming.name, new_name)
+        not is_method or names.is_distinctive(renaming.name) or is_respelt(renaming.name, new_name)
     )
 
 
@@ -257,10 +275,16 @@ def _of_deprecated(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
             if not whole.is_first_in(Role.CALL) or pull.wrote([node]):
                 continue
             assert whole.parent is not None
-            target = names.target_of(whole)
-            is_it = (target and target.declaration is upheaval.new) or classes.function_called(
-                whole.parent
-            ) is names.definition_named_by(upheaval.new)
-            around = (n for n in node.ancestors() if n.role in (Role.FUNCTION, Role.CLASS))
-            if is_it and not any(map(is_deprecated, around)):
+            target, called = names.target_of(whole), classes.function_called(whole.parent)
+            is_it = (target and target.declaration is upheaval.new) or (
+                called is not None and called is names.definition_named_by(upheaval.new)
+            )
+            if is_it and not any(_offers_deprecated(each, name) for each in node.ancestors()):
                 yield _use(upheaval, node)
+
+
+def _offers_deprecated(definition: Node, name: str) -> bool:
+    """It is deprecated too, or passes the deprecated thing on under the same name."""
+    if definition.role not in DEFINITIONS:
+        return False
+    return names.name_of(definition).lower() == name.lower() or is_deprecated(definition)

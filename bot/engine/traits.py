@@ -13,7 +13,7 @@ from itertools import pairwise
 from posixpath import splitext
 from typing import NamedTuple
 
-from bot.engine import names, roles, variables
+from bot.engine import lists, names, roles, variables
 from bot.engine.context import Context, Fact, overlap, shared
 from bot.engine.edits import Edit
 from bot.engine.judge import Sign, Signs
@@ -133,7 +133,7 @@ class Traits:
 
     @cached_property
     def changes_arguments(self) -> bool:
-        return any(map(roles.changes_arguments, self.examples[:1]))
+        return any(map(lists.changes_arguments, self.examples[:1]))
 
     @cached_property
     def replaces_named_thing(self) -> bool:

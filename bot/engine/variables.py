@@ -34,6 +34,8 @@ def declared_by(pattern: Pattern, match: Match) -> set[str]:
 def missing_variables(pattern: Pattern, match: Match) -> set[str]:
     """What the new code reads that does not exist at the place."""
     place, after = match.nodes[0], pattern.after or ()
+    if names.is_declaration(place) and len(after) == 1 and after[0].node.role is Role.NAME:
+        return set()  # it is renamed
     at = place.children[0] if pattern.placement is Placement.INTO and place.children else place
     used = {match.renames.get(n.text, n.text) for n in names_in(after) if names.declarations_of(n)}
     missing = {name for name in used if not _is_ready(name, at)}
@@ -148,8 +150,8 @@ def _readers(declaration: Node, match: Match, kept: Sequence[Node]) -> list[Node
         if any(each.contains(node) for each in kept)
         or not any(each.contains(node) for each in match.nodes)
     ]
-    uses = [node for node in others if not names.is_declaration(node)]
-    stores = [node for node in others if names.is_declaration(node)]
+    stores = [node for node in others if names.is_declaration(node) and not _is_updated(node)]
+    uses = [node for node in others if node not in stores]
     following = next((use for use in uses if use.start > declaration.start), None)
     if not stores or following is None:
         return [] if stores else uses
@@ -159,6 +161,11 @@ def _readers(declaration: Node, match: Match, kept: Sequence[Node]) -> list[Node
         for each in stores
     )
     return [] if is_stored_again else [following]
+
+
+def _is_updated(name: Node) -> bool:
+    """As by `+=`, which reads it first."""
+    return name.parent is not None and name.parent.child("operator") is not None
 
 
 def _declares_outside(name: Node, after: Sequence[Term]) -> bool:

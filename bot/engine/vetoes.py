@@ -11,7 +11,7 @@ from bot.engine.context import Context
 from bot.engine.deprecation import is_deprecated
 from bot.engine.edits import Edit
 from bot.engine.matching import parameter_taking
-from bot.engine.paths import is_marked_ignored, is_test
+from bot.engine.paths import is_assertion, is_marked_ignored, is_test
 from bot.engine.patterns import Placement
 from bot.engine.pull_request import PullRequest
 from bot.engine.syntax import DEFINITIONS, Node, Role, title_of
@@ -54,6 +54,14 @@ def veto(
         return "it is a fallback for where the new form is missing"
     if not is_broken and pattern.edits and _toggles_a_test(pattern.edits[0]):
         return "whether a test runs is particular to that test"
+    if pattern.edits and _adds_or_drops_assertion(pattern.edits[0]):
+        return "what a test asserts is particular to that test"
+    if objection := _objection(place):
+        return objection
+    if not is_broken and _respells_for_another_file(place):
+        return "the examples only respelt a name, which is each file's own affair"
+    if not is_broken and _adds_idle_parameter(place, examples):
+        return "the examples went on to read the new parameter, and nothing here does"
     if _makes_new_variable(place):
         return "the new variable is made from it"
     if variables.reads_own_variable(pattern, match):
@@ -66,6 +74,8 @@ def _is_a_result(place: Context, pull: PullRequest) -> bool:
     first, diff = place.first, pull.diffs.get(place.first.source.path)
     if diff is None or place.pattern.placement is not Placement.INSTEAD:
         return False
+    if place.pattern.after == () and place.holder and first.role is not Role.KEYED:
+        return any(edit.new_parent is place.holder for edit in place.pattern.edits)
     if pull.wrote(place.match.nodes):
         return any(diff.makers.get(n) in place.pattern.parts for n in (first, *first.ancestors()))
     return first in place.pattern.results
@@ -123,7 +133,8 @@ def _keys_in(terms: Sequence[Term]) -> set[str]:
 def _starts(terms: Sequence[Term], node: Node, place: Context, pull: PullRequest) -> bool:
     """Whether the terms match from `node` on, with their holes filled as at the place."""
     pattern, holes = place.pattern, place.match.holes
-    if terms[0].node.role is Role.KEYED and node.role is not Role.KEYED and pattern.is_wrapping:
+    is_naming = terms[0].node.role is Role.KEYED is not pattern.before[0].node.role
+    if is_naming and node.role is not Role.KEYED and pattern.placement is Placement.INSTEAD:
         return False  # naming the argument is the very change
     matcher = replace(pull.matcher(by_spelling=pattern.is_respelling), renames=place.match.renames)
     found = matcher.match(terms, node)
@@ -172,6 +183,53 @@ def _is_other_end_of_alias(place: Context) -> bool:
         )
         and first.text != old.symbol[-1]
     )
+
+
+def _objection(place: Context) -> str | None:
+    pattern = place.pattern
+    after = pattern.after or () if pattern.placement is Placement.INSTEAD else ()
+    pairs = zip(place.match.nodes, after, strict=False)
+    found = (pattern.language.objection_to(old, new.node) for old, new in pairs)
+    return next(filter(None, found), None)
+
+
+def _respells_for_another_file(place: Context) -> bool:
+    pattern = place.pattern
+    if not pattern.edits or pattern.holds_anywhere or not pattern.is_respelling:
+        return False
+    old, new = pattern.before[0], (pattern.after or ())[0]
+    is_own = isinstance(old, Reference) and old.symbol[0].startswith(".")
+    # A longer way to the repository's own name may be the only one that is going to last.
+    is_qualified = is_own and len(new.node.dotted() or ()) > len(old.node.dotted() or ())
+    return not (is_qualified or pattern.examples_in.get(place.first.source))
+
+
+def _adds_idle_parameter(place: Context, examples: Sequence[Context]) -> bool:
+    """An override needs it all the same, to keep step with the methods of its name."""
+    pattern, function = place.pattern, place.first.parent
+    if pattern.placement is not Placement.INTO or place.first.role is not Role.PARAMETERS:
+        return False
+
+    def is_read(parameter: Node, function: Node | None) -> bool:
+        body = function.child("body") if function else None
+        return bool(body and body.source.identifiers(title_of(parameter), body))
+
+    if is_read(pattern.edits[0].new[0], function):
+        return False
+    is_namesake = any(map(place.has_owner_of, examples))
+    is_test_case = names.name_of(function).startswith("test")
+    were_read = [is_read(edit.new[0], edit.new_parent.parent) for edit in pattern.edits]
+    return (is_test_case or (not is_namesake and _is_in_test(place))) and any(were_read)
+
+
+def _is_in_test(place: Context) -> bool:
+    return is_test(place.first.source.path)
+
+
+def _adds_or_drops_assertion(edit: Edit) -> bool:
+    code = () if edit.old and edit.new else edit.old or edit.new
+    is_in_test = is_test(edit.site.source.path)
+    return is_in_test and bool(code) and all(n.is_statement and is_assertion(n) for n in code)
 
 
 def _toggles_a_test(edit: Edit) -> bool:

@@ -1,1 +1,1 @@
-"""The three ways to a suspect: a repeated change, a changed definition, and copied code."""
+"""The ways to a suspect. Each module follows one kind of evidence."""

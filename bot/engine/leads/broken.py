@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from bot.engine import names, roles, vetoes
+from bot.engine import lists, names, vetoes
 from bot.engine.context import Context
-from bot.engine.definitions import Upheaval
+from bot.engine.definitions import Fate, Upheaval
 from bot.engine.differ import without_shared_members
 from bot.engine.edits import Edit
 from bot.engine.evidence import Evidence
@@ -33,7 +33,8 @@ _MOST_MODELS = 30
 def follow(
     patterns: Sequence[Pattern], upheavals: Sequence[Upheaval], pull: PullRequest, docket: Docket
 ) -> None:
-    pull.head.expect_searches(each.name for each in upheavals if each.is_top_level or each.owner)
+    shared = (each for each in upheavals if each.fate is not Fate.OUTGROWN)
+    pull.head.expect_searches(each.name for each in shared if each.is_top_level or each.owner)
     models = _Models(patterns, pull)
     seen: set[Node] = set()
     for upheaval in upheavals:
@@ -106,7 +107,7 @@ def _suspects_for(use: StaleUse, models: Sequence[Traits]) -> Iterator[Suspect]:
         says_more = len(pattern.edits) > 1 and any(
             isinstance(t, Tree) and t.children for t in pattern.before
         )
-        if use.fix and not says_more:
+        if use.fix and not (says_more or use.is_guess):
             continue
         for place in _places_at(use.node, traits):
             suspect = Suspect(
@@ -118,6 +119,7 @@ def _suspects_for(use: StaleUse, models: Sequence[Traits]) -> Iterator[Suspect]:
     rewrite = Rewrite((use.fix,)) if use.fix else None
     # A bare name that is renamed here must be renamed in its import or declaration too.
     is_tied = use.node.role is Role.NAME and bool(names.declarations_of(use.node))
+    is_tied |= use.upheaval.fate is Fate.AWAITED
     yield Suspect(use.upheaval, (use.node,), use.reason, BROKEN, None, rewrite, "", is_tied)
 
 
@@ -137,7 +139,7 @@ def _places_at(node: Node, traits: Traits) -> Iterator[Context]:
 
 def _mends_list(place: Context, listed: Node) -> bool:
     if place.holder is listed:
-        return listed.role is Role.PARAMETERS or roles.changes_arguments(place)
+        return listed.role is Role.PARAMETERS or lists.changes_arguments(place)
     return place.first is listed.parent
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.engine import twins, variables, vetoes
+from bot.engine import names, twins, variables, vetoes
 from bot.engine.context import Context
 from bot.engine.edits import Edit
 from bot.engine.grouping import single_patterns
@@ -14,7 +14,7 @@ from bot.engine.paths import is_test
 from bot.engine.patterns import Pattern
 from bot.engine.pull_request import PullRequest
 from bot.engine.suspects import Docket, Suspect
-from bot.engine.syntax import Role
+from bot.engine.syntax import Node, Role
 
 _MOST_EDITS_OF_A_FIX = 3  # with more, the function was reworked, and has left its copies behind
 _MOST_FIXES_FOLLOWED = 20
@@ -53,13 +53,26 @@ def _is_peculiar(edit: Edit) -> bool:
     """Tests are copied so as to differ, and a copy's own names and values are its own affair."""
     if is_test(edit.parent.source.path) or edit.site.enclosing(Role.PARAMETERS):
         return True
+    class_ = edit.site.enclosing(Role.CLASS)
+    if class_ and names.name_of(class_) in edit.gist[1]:
+        return True
+    if any(label.siblings[0].role is Role.SELF for label in _labels_added_by(edit)):
+        return True  # a new member of its own is a new feature
     is_value = all(node.role is Role.LITERAL for node in (*edit.old, *edit.new))
     return (
         is_value or edit.site.role is Role.PARAMETERS or edit.site.field in ("name", "return_type")
     )
 
 
+def _labels_added_by(edit: Edit) -> list[Node]:
+    """Those that the file did not have."""
+    labels = (node for node in edit.nodes(edit.new) if node.role is Role.LABEL)
+    return [node for node in labels if not edit.site.source.identifiers(node.text)]
+
+
 def _veto_of_copy(place: Context, pull: PullRequest) -> str | None:
+    if is_test(place.first.source.path):
+        return "a test has its own copy on purpose"
     function = place.first.enclosing_function
     if function and pull.edits_within(function):
         return "this pull request changed the copy in its own way"

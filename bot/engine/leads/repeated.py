@@ -50,7 +50,9 @@ def follow(
 
 def _is_lost_definition(upheaval: Upheaval) -> bool:
     old = upheaval.old
-    if old is None or upheaval.fate is Fate.RESHAPED or old.source.language.imported_as(old):
+    if old is None or upheaval.fate in (Fate.RESHAPED, Fate.OUTGROWN, Fate.AWAITED):
+        return False
+    if old.source.language.imported_as(old):
         return False
     if upheaval.is_top_level and upheaval.diff:
         return not names.declarations_in(upheaval.diff.new.root, upheaval.name)

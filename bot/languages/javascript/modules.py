@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from bot.engine import names
 from bot.engine.language import Language, Symbol
 from bot.engine.project import Project
-from bot.engine.syntax import Node, Role, Source
+from bot.engine.syntax import Node, Role, Source, offsets_in
 
 SUFFIXES = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 # `.mjs` and `.cjs` are never tried: they must be written out.
@@ -121,7 +121,11 @@ class Modules(Language):
         spreads = re.search(
             rb"\.\.\.require|exports = require|assign\((module\.)?exports", source.text
         )
-        return spreads is not None or (is_common_js and bool(source.identifiers(name)))
+        if spreads is not None or (is_common_js and source.identifiers(name)):
+            return True
+        # TypeScript believes the declarations beside a script.
+        types = source.project.snapshot.read(posixpath.splitext(source.path)[0] + ".d.ts")
+        return any(True for _ in offsets_in(types or b"", name.encode()))
 
     def may_pass_on(self, content: bytes) -> bool:
         return b"export *" in content
@@ -147,6 +151,8 @@ def _exports_of(statement: Node) -> Iterator[tuple[str, Node]]:
 
 def _es_exports(statement: Node) -> Iterator[tuple[str, Node]]:
     declared = statement.child("declaration") or statement.child("value")
+    if declared and declared.kind == "ambient_declaration":
+        declared = declared.children[-1]
     if declared and any(child.text == "default" for child in statement.children):
         yield "default", declared.child("name") or declared
     elif declared and (name := declared.child("name")):

@@ -17,6 +17,7 @@ _GLOBALS = """
 Array ArrayBuffer BigInt Blob Boolean Buffer Date Element Error Event EventTarget Function Headers
 Infinity Intl JSON Map Math NaN Node Number Object Promise Proxy RangeError Reflect RegExp Request
 Response Set String Symbol Text TextDecoder TextEncoder TypeError URL URLSearchParams Uint8Array
+AbortSignal ReadableStream WritableStream TransformStream MessageChannel DOMException WebSocket
 WeakMap WeakSet AbortController FormData File performance crypto structuredClone queueMicrotask
 __dirname __filename arguments atob btoa clearInterval clearTimeout console decodeURIComponent
 document encodeURIComponent escape exports fetch global globalThis isFinite isNaN module navigator

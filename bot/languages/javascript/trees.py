@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
-from functools import cache
 
 import tree_sitter
 
 from bot.engine.language import Language
 from bot.engine.syntax import Node, Role
+from bot.languages.javascript import dialects
 
 _ROLES = {
     Role.NAME: "identifier shorthand_property_identifier shorthand_property_identifier_pattern",
@@ -44,31 +43,6 @@ _SAME_KINDS = {
     "field_definition": "public_field_definition",
     "interface_body": "object_type",
 }
-_VARIANCE = re.compile(rb"([<,]\s*)(in out |in |out )(?=[A-Z_])")
-_OPENS_WITH_TYPES = re.compile(rb"\n[ \t]+<")
-_BEFORE_GENERIC_SIGNATURE = re.compile(
-    rb"((?:[\w\])}\"']|(?<!=)>)\r?\n(?:[ \t]*(?:/\*|\*|//).*\n|\r?\n)*+[ \t]*)[ \t](?=<[\w\r\n])"
-)
-_DIALECTS = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
-
-
-@cache
-def _parser(dialect: str) -> tree_sitter.Parser:
-    if dialect == "javascript":
-        from tree_sitter_javascript import language
-    elif dialect == "tsx":
-        from tree_sitter_typescript import language_tsx as language
-    else:
-        from tree_sitter_typescript import language_typescript as language
-    return tree_sitter.Parser(tree_sitter.Language(language()))
-
-
-def _as_the_grammar_wants(text: bytes, dialect: str) -> bytes:
-    """Valid TypeScript that the grammar refuses, respelt with every byte still in its place."""
-    text = _VARIANCE.sub(lambda found: found[1] + b" " * len(found[2]), text)
-    # In TSX, a line that opens with `<` is more likely an element.
-    is_plain = dialect == "tsx" or not _OPENS_WITH_TYPES.search(text)
-    return text if is_plain else _BEFORE_GENERIC_SIGNATURE.sub(rb"\1;", text)
 
 
 def _is_in_tuple(raw: tree_sitter.Node) -> bool:
@@ -89,13 +63,7 @@ class Trees(Language):
     def parse(
         self, path: str, text: bytes, old: tree_sitter.Tree | None = None
     ) -> tree_sitter.Tree:
-        dialect = _DIALECTS.get(posixpath.splitext(path)[1], "javascript")
-        parser = _parser(dialect)
-        respelt = text if dialect == "javascript" else _as_the_grammar_wants(text, dialect)
-        if respelt == text:
-            return parser.parse(text, old) if old else parser.parse(text)
-        tree = parser.parse(respelt)
-        return parser.parse(text) if tree.root_node.has_error else tree
+        return dialects.parse(path, text, old)
 
     def refined(self, node: Node) -> Node:
         raw = node.raw
@@ -119,6 +87,8 @@ class Trees(Language):
         elif parent.kind == "public_field_definition":
             for child in children:
                 child.field = "name" if child.field == "property" else child.field
+        elif parent.kind in ("type_arguments", "type_parameters"):
+            return children[1:-1]  # without the angle brackets
         elif parent.kind == "jsx_element":
             return [child for child in children if child.kind != "jsx_text" or child.text]
         return children

@@ -49,6 +49,8 @@ class Scopes(Language):
             elif outer.role is Role.CLASS and in_body and innermost:
                 innermost = False  # a class's names are not seen from the scopes inside it
                 yield outer
+            elif _type_parameters_of(outer):
+                yield outer
             inner = outer
         yield node.source.root
 
@@ -64,11 +66,14 @@ class Scopes(Language):
             kind in _PARAMETERS and not target.index
         ):
             return name.enclosing(Role.FUNCTION)
+        if generic := _definition_generic_in(name):
+            return generic
         if kind == "for_in_clause" and target.field == "left":
             return parent.parent
         binds = (
             (kind in _TARGETS_FIRST and target.field == "left")
             or (target.field == "name" and kind.endswith(("_definition", "named_expression")))
+            or _is_type_alias(target)
             or kind == "as_pattern_target"
             or (kind == "as_pattern" and target.index > 0)
             or (kind == "dotted_name" and len(parent.children) == 1 and _is_capture(parent))
@@ -76,7 +81,9 @@ class Scopes(Language):
         )
         if not binds:
             return None
-        scope = next(s for s in self.scopes_around(name) if s.kind not in _COMPREHENSIONS)
+        inner = (*_COMPREHENSIONS, "type_alias_statement")
+        around = (s for s in self.scopes_around(name) if s is not parent or not s.parent)
+        scope = next(s for s in around if s.kind not in inner)
         return None if scope.parent and _is_declared_outer(name.text, scope) else scope
 
     def binds_names_unseen(self, source: Source, name: str) -> bool:
@@ -120,6 +127,34 @@ def _is_bound(function: Node) -> bool:
     if owner is None or owner.role is not Role.CLASS:
         return False
     return all(each.code != b"@staticmethod" for each in decorators_of(function))
+
+
+def _is_type_alias(name: Node) -> bool:
+    left = name.parent if name.parent and name.parent.kind == "generic_type" else name
+    is_left = left.field == "left" and left.statement.kind == "type_alias_statement"
+    return is_left and left.parent is left.statement
+
+
+def _type_parameters_of(node: Node) -> Node | None:
+    if node.kind == "type_alias_statement":
+        left = node.child("left")
+        return left.children[-1] if left and left.children else None
+    return node.child("type_parameters") if node.kind.endswith("_definition") else None
+
+
+def _definition_generic_in(name: Node) -> Node | None:
+    """The `f` of `def f[T]`, for its `T`."""
+    parent = name.parent
+    is_wrapped = parent and parent.kind in ("splat_type", "constrained_type")
+    item = parent if parent and is_wrapped and _comes_first(name) else name
+    listed = item.parent
+    if listed is None or listed.kind != "type_parameter":
+        return None
+    return listed.statement if _type_parameters_of(listed.statement) is listed else None
+
+
+def _comes_first(name: Node) -> bool:
+    return all(each.role is Role.TOKEN for each in name.siblings[: name.index])
 
 
 def _is_capture(dotted_name: Node) -> bool:
