@@ -122,6 +122,8 @@ class Context:
             class_ := callee.enclosing(Role.CLASS)
         ):
             return classes.lineage_of(class_).identities[:2][-1]
+        if callee.last_name in ("cls", "__class__") and (class_ := callee.enclosing(Role.CLASS)):
+            return classes.identity_of(class_)
         if symbol:
             return names.resolve(symbol, callee.source.language, self.base).identity
         return (callee.last_name,) if callee.last_name else ()
@@ -149,6 +151,23 @@ class Context:
         if self.holder:
             return str(sum(item.role is not Role.KEYED for item in self.holder.children))
         return ""
+
+    @cached_property
+    def taker(self) -> str:
+        """The name of what is called with the match somewhere among its arguments."""
+        listed = self.first.enclosing(Role.ARGUMENTS)
+        call = listed.parent if listed and listed.statement is self.first.statement else None
+        return call.children[0].last_name if call else ""
+
+    @cached_property
+    def counterpart(self) -> str:
+        """The name of what a value is compared with, looked up in, or handed to a method of."""
+        node, parent = self.first, self.first.parent
+        if parent and parent.role is Role.ARGUMENTS and parent.parent:
+            callee = parent.parent.children[0]
+            return (callee.children[0] if callee.role is Role.MEMBER else callee).last_name
+        others = (n for n in node.siblings if n is not node and n.role in (Role.NAME, Role.MEMBER))
+        return next((other.last_name for other in others), "")
 
     @cached_property
     def label(self) -> str:

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
 from bot.engine import classes, names, twins, variables
+from bot.engine.causes import Causes
 from bot.engine.context import Context, overlap
+from bot.engine.habits import Habits
 from bot.engine.intent import signs_of_intent
 from bot.engine.judge import ENOUGH, Sign, Signs, total
+from bot.engine.merits import signs_of_change
 from bot.engine.paths import is_test
 from bot.engine.patterns import Placement
-from bot.engine.syntax import Node, Role
-from bot.engine.terms import Reference
-from bot.engine.traits import Traits, keys_in_holes, libraries_of, outermost_function
+from bot.engine.syntax import Node, Role, words_in
+from bot.engine.terms import Reference, leaves_in
+from bot.engine.traits import Traits, keys_in_holes, outermost_function
 
 _CONTEXT = (
     Sign.LIKE_AN_EXAMPLE,
@@ -23,6 +27,8 @@ _CONTEXT = (
     Sign.NEAR_COPY,
     Sign.SAME_STATEMENT,
 )
+_SHORT_LIST = 4
+_MOST_HABITS = 60
 _MOST_FROM_CONTEXT = sum(sign.points for sign in _CONTEXT)
 
 
@@ -34,19 +40,34 @@ class Evidence:
         self._pull = traits.pull
         self._places = places
         self._is_rewritten = is_rewritten
+        self._causes = Causes(traits)
+        self._left_in = Counter(place.first.source.path for place in places)
         self._is_near_copy: dict[Node, bool] = {}
 
     def signs_for(self, place: Context) -> Signs:
         signs = {
             **self._common,
             **self._of_location(place),
+            **self._causes.missing_at(place.first),
             **self._of_form(place),
             **self._of_bindings(place),
         }
         # Comparing contexts is the dear part, so it is left out where it could not decide.
-        if 0 < ENOUGH - total(signs) <= _MOST_FROM_CONTEXT:
+        if (
+            Sign.LACKS_CONTEXT.points * self._weight_of_lack
+            < ENOUGH - total(signs)
+            <= _MOST_FROM_CONTEXT
+        ):
             signs |= self._of_context(place)
         return signs
+
+    @cached_property
+    def _weight_of_lack(self) -> float:
+        """The more examples share something, the less likely it is that they do so by chance."""
+        traits = self._traits
+        if traits.replaces_named_thing or len(self._places) <= _SHORT_LIST:
+            return 0
+        return min(math.log2(len(traits.pattern.edits)), 5) / 2
 
     def is_disputed(self, place: Context) -> bool:
         """Whether the place is as much like one that was changed in another way."""
@@ -61,25 +82,39 @@ class Evidence:
     def _common(self) -> Signs:
         traits = self._traits
         made = traits.times_made
-        left_in_files = sum(place.first.source.path in traits.paths for place in self._places)
+        left_in_files = sum(self._left_in[path] for path in traits.paths)
         doublings = max(math.log2((1 + len(self._places)) / made), 0)
         # A library's name may be everywhere and still be on its way out.
         is_excused = traits.replaces_named_thing and (made > 2 or doublings < 3)
         return {
-            **traits.signs,
+            **signs_of_change(traits),
             **signs_of_intent(traits, self._places),
             Sign.FILES_FINISHED: made / (made + left_in_files),
             Sign.MOSTLY_LEFT: 0 if is_excused else doublings,
             Sign.OLD_FORM_WRITTEN: self._is_rewritten,
+            Sign.LAST_OF_THE_NAME: self._share_of_name_left(),
+            Sign.LONG_LIST: min(max(math.log2(len(self._places) / _SHORT_LIST), 0), 6),
         }
+
+    def _share_of_name_left(self) -> float:
+        """Of the files that still hold the old name, those that hold one of the places."""
+        traits = self._traits
+        gone = set.intersection(*(set(edit.gist[0]) for edit in traits.pattern.edits))
+        come = {
+            word for text in traits.pattern.edits[0].gist[1] for word in words_in(text.encode())
+        }
+        words = {word for text in gone for word in words_in(text.encode())} - come
+        longest = max(sorted(words), key=len, default=b"").decode()
+        if len(longest) < 3 or not longest.isidentifier():
+            return 0
+        holders = self._pull.head.holders(longest)
+        return len(holders & self._left_in.keys()) / (len(holders) or 1)
 
     def _of_location(self, place: Context) -> Signs:
         traits, pull, node = self._traits, self._pull, place.first
         path, function = node.source.path, node.enclosing_function
         sides = self._sides
-        dropped, gained = traits.library_change
-        libraries = libraries_of(node.source) if dropped or gained else set()
-        headings = [traits.is_heading_edited(node, role) for role in traits.edited_headings]
+        examples_here = [edit.result.start for edit, _ in traits.pattern.examples_in[node.source]]
         is_edited = function is not None and bool(pull.edits_within(function))
         needs_context = not traits.replaces_named_thing
         may_be_local = needs_context and not traits.pattern.holds_anywhere
@@ -97,11 +132,11 @@ class Evidence:
             and len(traits.all_paths) == 1
             and path not in traits.paths,
             Sign.ONLY_TESTS_CHANGED: sides == {True} and not is_test(path),
-            Sign.TESTS_OLD_FORM: sides == {False} and is_test(path) and self._is_own_name_replaced,
+            Sign.TESTS_OLD_FORM: is_test(path)
+            and ((sides == {False} and self._is_own_name_replaced) or self._is_deprecated_now),
             Sign.OTHER_PACKAGE: pull.files.package_of(node.source) not in traits.packages,
-            Sign.OTHER_LIBRARY: bool(dropped & libraries or gained - libraries),
-            Sign.OTHER_KIND_OF_FILE: not path.endswith(traits.new_suffixes or ("",)),
-            Sign.OTHER_HEADING: not all(headings),
+            Sign.SKIPPED_OVER: bool(examples_here)
+            and min(examples_here) < node.start < max(examples_here),
         }
 
     @cached_property
@@ -116,6 +151,8 @@ class Evidence:
         return {
             Sign.OTHER_SETTING: is_set_otherwise and not traits.keeps_name and doubt,
             Sign.OTHER_ARGUMENTS: self.has_other_arguments(place),
+            Sign.UNUSUAL_FUNCTION: self._habits.surprise_at_function(place),
+            Sign.UNUSUAL_SETTING: not traits.keeps_name and self._habits.surprise_at_setting(place),
             Sign.OTHER_OPERAND: bool(filled)
             and any(filled[name] != keys for name, keys in traits.constant_holes.items()),
         }
@@ -127,6 +164,12 @@ class Evidence:
         return is_bare and bool(_arguments_after(place.first))
 
     @cached_property
+    def _habits(self) -> Habits:
+        pattern, base = self._traits.pattern, self._pull.base
+        step = math.ceil(len(pattern.examples) / _MOST_HABITS)
+        return Habits([Context(pattern, match, base) for match in pattern.examples[::step]])
+
+    @cached_property
     def _settings(self) -> set[tuple[str, str | None]]:
         return set(map(_setting, self._traits.examples))
 
@@ -134,6 +177,13 @@ class Evidence:
     def _is_own_name_replaced(self) -> bool:
         gone = self._traits.gone
         return any(isinstance(leaf, Reference) and leaf.symbol[0].startswith(".") for leaf in gone)
+
+    @cached_property
+    def _is_deprecated_now(self) -> bool:
+        """Whether the pull request writes a warning about the old name, which thus still works."""
+        warnings = [text for text in self._pull.words_written if "deprecat" in text.lower()]
+        words = {word.decode() for text in warnings for word in words_in(text.encode())}
+        return self._sides != {True} and not words.isdisjoint(self._traits.gone_names)
 
     def _of_bindings(self, place: Context) -> Signs:
         traits = self._traits
@@ -154,6 +204,10 @@ class Evidence:
             Sign.LIBRARY_CALLEE: is_same_callee and is_library,
             Sign.SIGNATURE_CHANGED: is_reshaped and not is_offered,
             Sign.OPTIONAL_ARGUMENT: is_reshaped and is_offered and _may_be_optional(place),
+            Sign.OTHER_DEFINITION: place.holder is not None
+            and place.holder.role is Role.PARAMETERS
+            and not any(map(place.has_owner_of, examples)),
+            Sign.TESTS_OWN_VARIABLE: self._sides == {True} and self._declares_unread(place),
             Sign.PREPARED: self._is_prepared(place.first),
             Sign.UNDEFINED: self._is_undefined(receiver),
             Sign.NEW_MEMBER_MISSING: bool(variables.missing_members(traits.pattern, place.match)),
@@ -167,6 +221,14 @@ class Evidence:
             and "" not in members
             and _member_after(place.first) not in members,
         }
+
+    def _declares_unread(self, place: Context) -> bool:
+        pattern, node = place.pattern, place.first
+        old = {leaf.node.text for leaf in leaves_in(pattern.before)}
+        new = variables.declared_by(pattern, place.match) - old
+        return bool(new) and not any(
+            node.source.identifiers(n, node.enclosing_function) for n in new
+        )
 
     def _is_prepared(self, node: Node) -> bool:
         if node.source.path not in self._pull.diffs:
@@ -190,9 +252,9 @@ class Evidence:
 
     def _of_context(self, place: Context) -> Signs:
         examples, function = self._traits.examples, place.first.enclosing_function
-        statement = place.first.statement
+        statement, shared = place.first.statement, self._traits.near
         signs: Signs = {
-            Sign.SHARED_CONTEXT: self._traits.near <= place.near,
+            Sign.SHARED_CONTEXT: shared <= place.near,
             Sign.SAME_STATEMENT: any(
                 each.first.statement.code == statement.code for each in examples
             ),
@@ -201,6 +263,8 @@ class Evidence:
             return signs
         return {
             **signs,
+            Sign.LACKS_CONTEXT: self._weight_of_lack
+            * math.sqrt(len(shared - place.near) / (len(shared) or 1)),
             Sign.LIKE_AN_EXAMPLE: max(overlap(each.near, place.near) for each in examples),
             Sign.LIKE_SURROUNDINGS: max(overlap(each.far, place.far) for each in examples),
             Sign.NEAR_COPY: function is not None and self._is_copy_of_an_example(function),

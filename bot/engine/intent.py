@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from bot.engine import names
+from bot.engine import classes, names
 from bot.engine.context import Context
 from bot.engine.deprecation import is_deprecated
 from bot.engine.judge import Sign, Signs
@@ -34,6 +34,7 @@ def signs_of_intent(traits: Traits, places: Sequence[Context]) -> Signs:
         and is_named
         and not pattern.holds_anywhere
         and _is_kept(traits),
+        Sign.BOTH_ARE_MEMBERS: is_choice and not pattern.known and _are_both_members(traits),
         Sign.STILL_WRITTEN: is_choice and not pull.words_written.isdisjoint(traits.gone_names),
         Sign.STILL_COMMON: is_choice and is_named and len(places) / (made + len(places)),
         Sign.ANOTHER_TYPE: is_choice and _share_about_types(traits),
@@ -73,6 +74,17 @@ def _is_kept(traits: Traits) -> bool:
     symbols = (leaf.symbol for leaf in traits.gone if isinstance(leaf, Reference))
     found = filter(None, (names.resolve(each, language, head).declaration for each in symbols))
     return not all(map(_is_on_its_way_out, found))
+
+
+def _are_both_members(traits: Traits) -> bool:
+    """Whether the examples' class now has the new member beside the old, which it still sets up."""
+    edit = traits.pattern.edits[0]
+    old, new = edit.site, edit.result
+    if old.role is not Role.MEMBER or new.role is not Role.MEMBER or old.last_name == new.last_name:
+        return False
+    lineage = classes.lineage_of_value(new.children[0])
+    kept = lineage.member(old.last_name) if lineage and lineage.member(new.last_name) else None
+    return kept is not None and not _is_on_its_way_out(kept)
 
 
 def _is_on_its_way_out(declaration: Node) -> bool:

@@ -42,12 +42,12 @@ def _other_call(place: Context, examples: Sequence[Context]) -> str | None:
     earlier = set(pattern.known.callees if pattern.known else ())
     is_for_any = is_named and max(len({each.owner for each in examples}), len(earlier)) > 1
     is_added = pattern.placement is Placement.INTO
-    takes_it = _takes_keyword(place) if is_added and is_named else None
-    if takes_it is False:
+    takes_it = _takes_keyword(place) if is_named else None
+    if is_added and takes_it is False:
         return "what is called here has no such parameter"
-    if not any(map(place.has_owner_of, examples)) and not (
-        is_for_any and (takes_it or not is_added)
-    ):
+    # Another callee is part of the change if it has come to take the keyword, or ceased to.
+    has_followed = is_for_any and bool(takes_it) == is_added
+    if not (has_followed or any(map(place.has_owner_of, examples))):
         return "the arguments go to something else"
     is_whole_list = place.first is place.holder and pattern.placement is Placement.INSTEAD
     if not (is_named or is_whole_list) and place.slot not in {each.slot for each in examples}:
@@ -62,13 +62,13 @@ def _other_call(place: Context, examples: Sequence[Context]) -> str | None:
 
 
 def _takes_keyword(place: Context) -> bool | None:
-    """Whether the callee has the parameter that the pattern passes; None if that is not plain."""
-    call = place.first.parent
+    """Whether the callee has the parameter that the pattern is about; None if that is not plain."""
+    call, edit = place.holder.parent if place.holder else None, place.pattern.edits[0]
     function = classes.function_called(call) if call and call.role is Role.CALL else None
     if function is None or decorators_of(function):
         return None
     parameters = function.source.language.parameters_of(function)
-    if title_of(place.pattern.edits[0].new[0]) in (each.name for each in parameters):
+    if title_of((edit.old or edit.new)[0]) in (each.name for each in parameters):
         return True
     return None if any(each.variadic and each.keyword for each in parameters) else False
 

@@ -29,9 +29,9 @@ from bot.engine.report import place_of
 from bot.engine.results import Place
 from bot.engine.search import matches_in
 from bot.engine.snapshot import FileChange
-from bot.engine.stale import defines_member
 from bot.engine.syntax import Node, Role
 from bot.engine.terms import Reference, Tree, holes_in, leaves_in
+from bot.engine.uses import defines_member
 from rules_store.record import Instance, Landing, PatternRecord
 
 _LARGEST_EDIT = 800  # bytes; a larger one is new work

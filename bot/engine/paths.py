@@ -27,9 +27,10 @@ _GENERATED_NOTICE = re.compile(
     rb"|(this (file|code) (is|was) |code )(auto.?|automatically )?generated)"
 )
 _BUILT = re.compile(
-    rb"__webpack_require__|webpackUniversalModuleDefinition|function [er]\(\w, ?\w, ?\w\) ?\{ ?function "
-    rb"|typeof exports === 'object' && typeof module !== 'undefined' \? |(?m:^exports\.__esModule = true)"
-    rb"|(?m:^Object\.defineProperty\(exports, .__esModule)"
+    rb"__webpack_require__|webpackUniversalModuleDefinition"
+    rb"|function [er]\(\w,\w,\w\)\{function "  # browserify
+    rb"|typeof exports === 'object' && typeof module !== 'undefined' \? "  # rollup
+    rb"|\nexports\.__esModule = true|\nObject\.defineProperty\(exports, .__esModule"  # babel, tsc
 )
 _SOURCE_MAP = re.compile(rb"(?m)^//# sourceMappingURL=")
 _TEST = re.compile(

@@ -8,10 +8,12 @@ from bot.engine import classes, names
 from bot.engine.context import Context, is_indexing
 from bot.engine.grouping import adds_return_type
 from bot.engine.lists import changes_arguments, other_list
+from bot.engine.patterns import Pattern
 from bot.engine.syntax import Node, Role
 from bot.engine.terms import Reference, holes_in
 
 _NOTHING = ("null", "undefined", "none")
+_SHORTEST_TELLING_VALUE = 3
 _TRUTHS = ("true", "false")
 
 
@@ -31,7 +33,7 @@ def other_role(
         return "the value is particular to its place"
     if difference := other_list(place, examples):
         return difference
-    if place.pattern.is_wrapping and not any(_stands_like(place, each) for each in examples):
+    if place.pattern.is_wrapping and not _is_like_the_wrapped(place, examples):
         return "it is not the same kind of value in the same position"
     origin, is_named = _origin(place.first), not place.pattern.is_wrapping and not is_broken
     if is_named and origin is not None and all(_origin(e.first) is (not origin) for e in examples):
@@ -118,7 +120,9 @@ def _is_particular(place: Context, examples: Sequence[Context]) -> bool:
     pattern, first = place.pattern, place.first
     if first.role is Role.SELF and pattern.after:
         return True
-    if _drops_another_number(place, examples):
+    if _drops_another_number(place, examples) or _only_reorders_values(pattern):
+        return True
+    if _is_plain_value_elsewhere(place, examples) or _is_recased_elsewhere(place, examples):
         return True
     if adds_return_type(pattern.edits[0]):
         return names.name_of(first) not in {names.name_of(each.first) for each in examples}
@@ -133,6 +137,31 @@ def _is_particular(place: Context, examples: Sequence[Context]) -> bool:
     return is_count and not has_key and (new == [first.kind] or is_flipped)
 
 
+def _only_reorders_values(pattern: Pattern) -> bool:
+    edit = pattern.edits[0]
+    values = [n for n in edit.nodes(edit.old) if n.role is not Role.LIST]
+    is_data = edit.site.role is Role.LIST and all(node.role is Role.LITERAL for node in values)
+    return is_data and not any(edit.gist) and bool(holes_in(pattern.before))
+
+
+def _is_plain_value_elsewhere(place: Context, examples: Sequence[Context]) -> bool:
+    """An empty string or a zero means something only by what it is given to."""
+    first = place.first
+    is_plain = first.role is Role.LITERAL and len(first.text.strip('"')) < _SHORTEST_TELLING_VALUE
+    if not is_plain or len(place.match.nodes) > 1 or place.pattern.is_wrapping:
+        return False
+    has_label = bool(place.label) and any(place.label == each.label for each in examples)
+    return not has_label and all(place.taker != each.taker for each in examples)
+
+
+def _is_recased_elsewhere(place: Context, examples: Sequence[Context]) -> bool:
+    """Whether the case of a text matters is up to what it is used with."""
+    gone, come = ([text.lower() for text in side] for side in place.pattern.edits[0].gist)
+    is_recased = place.first.kind == "text" and bool(gone) and gone == come
+    theirs = {each.counterpart for each in examples}
+    return is_recased and place.counterpart not in theirs | {""}
+
+
 def _drops_another_number(place: Context, examples: Sequence[Context]) -> bool:
     """The new form may say by itself what the examples' number said, as "once" does."""
     pattern = place.pattern
@@ -143,6 +172,14 @@ def _drops_another_number(place: Context, examples: Sequence[Context]) -> bool:
         if is_number and name not in carried and run[0].text not in theirs:
             return all(map(str.isdecimal, theirs))
     return False
+
+
+def _is_like_the_wrapped(place: Context, examples: Sequence[Context]) -> bool:
+    first, *others = {each.first.last_name for each in examples}
+    is_one_thing = len(examples) > 1 and not others and first.isidentifier()
+    if is_one_thing and place.first.last_name != first:
+        return False
+    return any(_stands_like(place, each) for each in examples)
 
 
 def _stands_like(place: Context, example: Context) -> bool:
@@ -170,11 +207,13 @@ def _origin(node: Node) -> bool | None:
 
 def _is_of_unrelated_class(place: Context, examples: Sequence[Context]) -> bool:
     receiver, theirs = place.receiver, [each.receiver_classes for each in examples]
-    if receiver is None or not frozenset.intersection(*theirs) or not place.receiver_classes:
+    known = list(filter(None, theirs))
+    if receiver is None or not known or not frozenset.intersection(*known):
         return False
-    if any(place.receiver_classes & each for each in theirs):
+    if not place.receiver_classes or any(place.receiver_classes & each for each in known):
         return False
     # A member that the class lacks comes from a library's class, which may be anyone's ancestor.
     lineage = classes.lineage_of_value(receiver)
     name = receiver.parent.last_name if receiver.parent else ""
-    return receiver.role is not Role.SELF or lineage is None or lineage.member(name) is not None
+    has_its_own = lineage is not None and lineage.member(name) is not None
+    return has_its_own or (all(theirs) and (receiver.role is not Role.SELF or lineage is None))

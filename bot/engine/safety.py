@@ -10,7 +10,7 @@ from bot.engine import names
 from bot.engine.context import is_indexing
 from bot.engine.matching import Filled, Match
 from bot.engine.patterns import Pattern, Placement
-from bot.engine.spelling import NoSafeFixError
+from bot.engine.spelling import NoSafeFixError, UnfitPlaceError
 from bot.engine.syntax import Node, Role, walk_all
 from bot.engine.terms import holes_in
 from bot.engine.variables import missing_members, names_in
@@ -29,7 +29,7 @@ def check_meaning_is_kept(pattern: Pattern, match: Match) -> None:
         raise NoSafeFixError("its class does not have the new member")
     source = match.nodes[0].source
     if not all(source.language.can_hold(term.node, source) for term in pattern.after):
-        raise NoSafeFixError("this kind of file cannot have such a statement")
+        raise UnfitPlaceError("this kind of file cannot have such a statement")
     _check_effects(pattern, match)
     _check_operands(pattern, match)
     _check_new_variables(pattern, match)
@@ -85,7 +85,7 @@ def _check_operands(pattern: Pattern, match: Match) -> None:
             continue
         was_index = any(is_indexing(n) for node in filled for n in islice(node.ancestors(), 2))
         if was_index and not any(_holds_text(each.holes[hole.name]) for each in pattern.examples):
-            raise NoSafeFixError("a string would become an operand")
+            raise UnfitPlaceError("a string would become an operand")
 
 
 def _holds_text(nodes: Sequence[Node]) -> bool:

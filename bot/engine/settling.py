@@ -12,17 +12,15 @@ from bot.engine.overlaps import distinct, removes
 from bot.engine.patterns import Pattern
 from bot.engine.pull_request import PullRequest
 from bot.engine.rewrite import rewrite
-from bot.engine.spelling import NoSafeFixError
-from bot.engine.suspects import BROKEN, Docket, Suspect
+from bot.engine.spelling import NoSafeFixError, UnfitPlaceError
+from bot.engine.suspects import BROKEN, DISPUTED, Docket, Suspect
 from bot.engine.syntax import Node
 
 _NEEDS_ANOTHER = "it needs another change first"
 _PART_OF_MORE = "the examples changed more than this"
-_HAS_CALLERS = "its callers would have to change too"
-_HAS_READERS = "other code still reads the old name"
 # These reasons for having no fix also suggest that the place is not like the examples.
-_DOUBTS = (_NEEDS_ANOTHER, _PART_OF_MORE, _HAS_CALLERS, _HAS_READERS)
-_SURE = ENOUGH + 10
+_DOUBTS = (_NEEDS_ANOTHER, _PART_OF_MORE, DISPUTED)
+_SURE = ENOUGH + 6
 
 
 def settle(suspects: Sequence[Suspect], pull: PullRequest, docket: Docket) -> list[Suspect]:
@@ -36,7 +34,7 @@ def settle(suspects: Sequence[Suspect], pull: PullRequest, docket: Docket) -> li
     for suspect in kept:
         if suspect.rewrite and not _has_its_companions(suspect, kept):
             suspect.withdraw_fix(_PART_OF_MORE)
-    doubtful = [each for each in kept if each.no_fix in _DOUBTS and each.strength < _SURE]
+    doubtful = [s for s in kept if s.is_unfit or (s.no_fix in _DOUBTS and s.strength < _SURE)]
     for suspect in doubtful:
         docket.clear(suspect.cause, suspect.nodes[0], suspect.no_fix)
     kept = [each for each in kept if each not in doubtful] if doubtful else kept
@@ -58,12 +56,15 @@ def _find_fix(suspect: Suspect, pull: PullRequest) -> None:
     if pattern is None or match is None or suspect.no_fix:
         return
     if suspect.strength < BROKEN and would_break_callers(pattern, match, pull):
-        suspect.withdraw_fix(_HAS_CALLERS)
+        suspect.withdraw_fix("its callers would have to change too")
         return
     try:
         suspect.rewrite = rewrite(pattern, match)
     except NoSafeFixError as cause:
         suspect.withdraw_fix(str(cause))
+        # A scan was asked for every place, and a broken one must be mended in some way.
+        is_optional = bool(pattern.edits) and suspect.strength < BROKEN
+        suspect.is_unfit = is_optional and isinstance(cause, UnfitPlaceError)
 
 
 def _obstacle(suspect: Suspect, suspects: Sequence[Suspect]) -> str | None:
@@ -77,17 +78,16 @@ def _obstacle(suspect: Suspect, suspects: Sequence[Suspect]) -> str | None:
     for use in variables.orphaned_uses(pattern, match):
         if _rely_on(suspect, [s for s in suspects if s is not suspect and removes(s, use)]):
             continue
-        if not (
-            pattern.edits
-            and all(pattern.companions)
-            and any(node.contains(use) for node in match.nodes)
-        ):
+        is_in_body = any(node.contains(use) for node in match.nodes)
+        is_shown = all(pattern.companions) or suspect.strength >= _SURE + 6
+        if not (pattern.edits and is_shown and is_in_body):
             return "the change takes away a variable that is still read here"
         suspect.withdraw_fix("its body would have to change too, as the examples' did")
     readers = readers_of_renamed_member(pattern, match) if suspect.strength < BROKEN else []
     for use in (*readers, *variables.occurrences_renamed_together(pattern, match)):
         if not _rely_on(suspect, [each for each in suspects if removes(each, use)]):
-            suspect.withdraw_fix(_HAS_READERS)
+            suspect.withdraw_fix("other code still reads the old name")
+            suspect.is_unfit = use in readers and bool(pattern.edits)
     if not pattern.known and _adds_unused_variable(suspect, suspects):
         return "the change would add a variable that nothing here reads"
     return None

@@ -14,6 +14,10 @@ class NoSafeFixError(Exception):
     """The place is reported without a fix. The message says why."""
 
 
+class UnfitPlaceError(NoSafeFixError):
+    """The change cannot be made here at all, so the place was not missed."""
+
+
 def spell(reference: Reference, place: Node, *, as_example: bool) -> tuple[str, Import | None]:
     if names.is_imported_under_alias(place):
         return reference.symbol[-1], None

@@ -243,9 +243,10 @@ def _of_member(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
 def _must_come_from_elsewhere(
     upheaval: Upheaval, uses: Sequence[StaleUse], pull: PullRequest
 ) -> bool:
-    """Nobody removes a much used member and not one of its uses: a mixin or a loop now makes it."""
+    """Nobody removes a much used member and hardly any of its uses: a mixin now makes it."""
     is_used_a_lot = upheaval.fate is Fate.REMOVED and len(uses) > _MOST_USES_OVERLOOKED
-    return is_used_a_lot and not any(e.new and upheaval.name in e.gist[0] for e in pull.edits)
+    updated = sum(bool(edit.new) and upheaval.name in edit.gist[0] for edit in pull.edits)
+    return is_used_a_lot and updated * _MOST_USES_OVERLOOKED < len(uses)
 
 
 def _is_surely_renamed(renaming: Upheaval, pull: PullRequest) -> bool:

@@ -12,6 +12,7 @@ from bot.engine.syntax import Node
 
 Cause = Pattern | Upheaval
 BROKEN = 1000.0  # the strength of a place that no longer works, above any count of points
+DISPUTED = "the examples differ on what to write"
 
 
 @dataclass(eq=False)
@@ -24,6 +25,7 @@ class Suspect:
     rewrite: Rewrite | None = None
     no_fix: str = ""  # why there is none
     needs_others: bool = False  # its fix is right only together with others
+    is_unfit: bool = False  # the change cannot be made here
 
     @property
     def pattern(self) -> Pattern | None:

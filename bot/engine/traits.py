@@ -3,28 +3,21 @@
 from __future__ import annotations
 
 import math
-import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import pairwise
-from posixpath import splitext
 from typing import NamedTuple
 
 from bot.engine import lists, names, roles, variables
-from bot.engine.context import Context, Fact, overlap, shared
+from bot.engine.context import Context, Fact, shared
 from bot.engine.edits import Edit
-from bot.engine.judge import Sign, Signs
 from bot.engine.matching import Match, Matcher
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.pull_request import PullRequest
-from bot.engine.syntax import Node, Role, Source, title_of
-from bot.engine.terms import Reference, Tree, leaves_in, walk_terms
+from bot.engine.syntax import Node, Role, title_of
+from bot.engine.terms import Reference, Tree, leaves_in
 
 _MOST_EXAMPLES_COMPARED = 24
-_TERMS_OF_AN_IDIOM = 5
 _SELVES = ("self", "cls", "this", "super")  # what they mean depends on the place
 
 
@@ -173,91 +166,12 @@ class Traits:
         )
 
     @cached_property
-    def signs(self) -> Signs:
-        pattern, edits = self.pattern, self.pattern.edits
-        is_instead = pattern.placement is Placement.INSTEAD
-        roles = {
-            None if isinstance(t, Reference) or t.is_global else t.node.role for t in self.gone
-        }
-        return {
-            Sign.NAMED_THING: self.replaces_named_thing,
-            Sign.MEMBER_OR_BUILTIN: self.replaces_member_or_builtin
-            and not self.replaces_named_thing,
-            Sign.IDIOM: is_instead
-            and pattern.after != ()
-            and len(list(walk_terms(pattern.before))) >= _TERMS_OF_AN_IDIOM,
-            Sign.RARE_NAME: self.has_rare_name,
-            Sign.MISSPELLING: _mends_spelling(*edits[0].gist),
-            Sign.DEFINITION_GONE: self.takes_definition_away,
-            Sign.INSERTION: pattern.is_beside,
-            Sign.DELETION: pattern.after == () and not self.changes_arguments,
-            Sign.NEEDS_NO_CONTEXT: self._variety,
-            Sign.ONLY_A_LITERAL: roles == {Role.LITERAL},
-            Sign.ONLY_A_VARIABLE: roles == {Role.NAME},
-            Sign.NO_AGREED_FIX: pattern.after is None,
-            Sign.KNOWN: pattern.holds_anywhere,
-            Sign.REVERSED: all(edits[0].gist)
-            and self.pull.gists[edits[0].gist[1], edits[0].gist[0]] * 3 >= len(edits),
-            Sign.THREE_EXAMPLES: self.times_made >= 3,
-            Sign.SEVERAL_FILES: len(self.all_paths) > 1 or pattern.holds_anywhere,
-            Sign.ONE_STATEMENT: len(edits) > 1 and len({e.site.statement for e in edits}) == 1,
-        }
-
-    @property
-    def _variety(self) -> float:
-        """How little the examples have in common, for a change that is whole in itself."""
-        pattern = self.pattern
-        if self.times_made < 3 or self.replaces_named_thing or pattern.after is None:
-            return 0
-        is_whole = self.changes_arguments or (pattern.after and not pattern.is_wrapping)
-        if not is_whole or pattern.is_beside:
-            return 0
-        if variables.needs_locals(pattern) or {t.node.role for t in self.gone} == {Role.LITERAL}:
-            return 0
-        pairs = list(pairwise(self.examples))
-        return 1 - sum(overlap(a.near, b.near) for a, b in pairs) / len(pairs) if pairs else 1
-
-    @cached_property
     def times_made(self) -> int:
         """A known pattern brings its own record. A library's names may move as a family."""
         pattern, count = self.pattern, len(self.pattern.edits)
         if pattern.known:
             return count + max(pattern.known.frequency, 2)
         return max(count, self.pull.gists[pattern.edits[0].gist] * self.replaces_named_thing)
-
-    @cached_property
-    def library_change(self) -> tuple[set[str], set[str]]:
-        """The libraries that every edited file dropped and took up, besides the pattern's own."""
-        diffs = [self.pull.diffs[path] for path in self.paths]
-        leaves = leaves_in((*self.pattern.before, *(self.pattern.after or ())))
-        own = {leaf.symbol[0] for leaf in leaves if isinstance(leaf, Reference)}
-        dropped = gained = None
-        for diff in diffs:
-            old, new = libraries_of(diff.old) - own, libraries_of(diff.new) - own
-            dropped = old - new if dropped is None else dropped & (old - new)
-            gained = new - old if gained is None else gained & (new - old)
-            if not (dropped or gained):
-                break
-        return dropped or set(), gained or set()
-
-    @cached_property
-    def new_suffixes(self) -> tuple[str, ...]:
-        """If every edited file changed its suffix, as from `.js` to `.mjs`."""
-        pairs = ((self.pull.earlier[path].path, path) for path in self.paths)
-        suffixes = [(splitext(old)[1], splitext(new)[1]) for old, new in pairs]
-        return tuple(new for _, new in suffixes) if all(a != b for a, b in suffixes) else ()
-
-    @cached_property
-    def edited_headings(self) -> list[Role]:
-        """Whether each example's class, or function, had its first line changed as well."""
-        results = self.results[:_MOST_EXAMPLES_COMPARED]
-        roles = (Role.CLASS, Role.FUNCTION)
-        return [role for role in roles if all(self.is_heading_edited(n, role) for n in results)]
-
-    def is_heading_edited(self, node: Node, role: Role) -> bool:
-        outer = node.enclosing(role)
-        edits = self.pull.edits_within(outer) if outer else []
-        return any(_is_in_heading(e, outer) and e not in self.pattern.edits for e in edits if outer)
 
     @cached_property
     def rivals(self) -> Sequence[Context]:
@@ -284,18 +198,6 @@ def keys_in_holes(match: Match) -> dict[str, list[int]]:
     return {name: [node.key for node in run] for name, run in match.holes.items()}
 
 
-def _mends_spelling(gone: Sequence[str], come: Sequence[str]) -> bool:
-    """Whether a long word gains, loses or swaps a letter in its middle."""
-    if len(gone) != 1 or len(come) != 1:
-        return False
-    old, new = (re.sub(r"[^a-z0-9]", "", word.lower()) for word in (gone[0], come[0]))
-    if not (gone[0].isidentifier() and (old + new).isalpha()) or min(len(old), len(new)) < 8:
-        return False
-    differing = (Counter(old) - Counter(new)) + (Counter(new) - Counter(old))
-    is_inner = old[0] == new[0] and old[-1] == new[-1] and old != new
-    return is_inner and differing.total() <= 1 and SequenceMatcher(None, old, new).ratio() > 0.85
-
-
 def _is_member(name: Node) -> bool:
     return Role.MEMBER in (name.role, name.parent.role if name.parent else None)
 
@@ -304,25 +206,10 @@ def _meaning(leaf: Reference | Tree) -> object:
     return leaf.symbol if isinstance(leaf, Reference) else leaf.node.text
 
 
-def _is_in_heading(edit: Edit, definition: Node) -> bool:
-    if edit.new == (definition,):
-        return True
-    parent = edit.new_parent
-    return parent.role is not Role.BLOCK and parent.statement is definition.statement
-
-
 def _is_other_answer(edit: Edit, model: Edit) -> bool:
     if edit.site.kind != model.site.kind or bool(edit.old) != bool(model.old):
         return False
     return edit.gist != model.gist if edit.old else title_of(edit.new[0]) == title_of(model.new[0])
-
-
-def libraries_of(source: Source) -> set[str]:
-    if "libraries" not in source.facts:
-        symbols = map(source.language.imported_as, source.language.import_names(source))
-        source.facts["libraries"] = {s[0] for s in symbols if s and not s[0].startswith(".")}
-    found: set[str] = source.facts["libraries"]
-    return found
 
 
 def outermost_function(node: Node) -> Node | None:

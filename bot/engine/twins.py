@@ -67,7 +67,10 @@ def twin_matches(pattern: Pattern, pull: PullRequest) -> Iterator[Match]:
     if len(_leaves(function)) < _FEWEST_LEAVES:
         return
     inside = [leaf for leaf in _leaves(function) if any(n.contains(leaf) for n in example.nodes)]
-    for twin in _functions_like(function, edit, pull):
+    copies = list(_functions_like(function, edit, pull))
+    # A copy with the same name does the same job, which makes the others mere relatives.
+    namesakes = [each for each in copies if names.name_of(each) == names.name_of(function)]
+    for twin in namesakes or copies:
         matcher = SequenceMatcher(None, _spelling(function), _spelling(twin), autojunk=False)
         if matcher.ratio() < NEAR_COPY:
             continue

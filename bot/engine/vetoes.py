@@ -20,6 +20,7 @@ from bot.engine.terms import Hole, Reference, Term, Tree, leaves_in, walk_terms
 MARKED = "a comment says to ignore it"
 WRITTEN_HERE = "this pull request wrote it"
 _STATEMENTS_NEARBY = 8
+_ADDITIONS_OF_A_ROUTINE = 5
 _TEST_MARKS = frozenset({"skip", "only", "todo", "failing", "fails", "xfail", "it", "xit"})
 _CHOICES = ("if_statement", "try_statement", "conditional_expression", "ternary_expression")
 _FEATURE_TEST = re.compile(rb"(?i)version|hasattr|typeof|(Import|Attribute|ModuleNotFound)Error")
@@ -54,7 +55,7 @@ def veto(
         return "it is a fallback for where the new form is missing"
     if not is_broken and pattern.edits and _toggles_a_test(pattern.edits[0]):
         return "whether a test runs is particular to that test"
-    if pattern.edits and _adds_or_drops_assertion(pattern.edits[0]):
+    if pattern.edits and _adds_or_drops_assertion(pattern.edits):
         return "what a test asserts is particular to that test"
     if objection := _objection(place):
         return objection
@@ -210,24 +211,23 @@ def _adds_idle_parameter(place: Context, examples: Sequence[Context]) -> bool:
     if pattern.placement is not Placement.INTO or place.first.role is not Role.PARAMETERS:
         return False
 
-    def is_read(parameter: Node, function: Node | None) -> bool:
+    def reads(parameter: Node, function: Node | None) -> list[Node]:
         body = function.child("body") if function else None
-        return bool(body and body.source.identifiers(title_of(parameter), body))
+        return body.source.identifiers(title_of(parameter), body) if body else []
 
-    if is_read(pattern.edits[0].new[0], function):
+    if any(map(names.is_unbound, reads(pattern.edits[0].new[0], function))):
         return False
     is_namesake = any(map(place.has_owner_of, examples))
     is_test_case = names.name_of(function).startswith("test")
-    were_read = [is_read(edit.new[0], edit.new_parent.parent) for edit in pattern.edits]
-    return (is_test_case or (not is_namesake and _is_in_test(place))) and any(were_read)
+    is_in_test = is_test(place.first.source.path)
+    were_read = [reads(edit.new[0], edit.new_parent.parent) for edit in pattern.edits]
+    return (is_test_case or (not is_namesake and is_in_test)) and any(were_read)
 
 
-def _is_in_test(place: Context) -> bool:
-    return is_test(place.first.source.path)
-
-
-def _adds_or_drops_assertion(edit: Edit) -> bool:
-    code = () if edit.old and edit.new else edit.old or edit.new
+def _adds_or_drops_assertion(edits: Sequence[Edit]) -> bool:
+    edit = edits[0]
+    is_routine = not edit.old and len(edits) >= _ADDITIONS_OF_A_ROUTINE
+    code = () if is_routine or (edit.old and edit.new) else edit.old or edit.new
     is_in_test = is_test(edit.site.source.path)
     return is_in_test and bool(code) and all(n.is_statement and is_assertion(n) for n in code)
 
@@ -253,9 +253,23 @@ def _makes_new_variable(place: Context) -> bool:
     return is_value and target.key == after[0].node.key and not is_shown
 
 
+def _is_at_home_of_replacement(place: Context) -> bool:
+    """A module that wraps a library's name for all the others needs the library's own."""
+    pattern, source = place.pattern, place.first.source
+    old, new = pattern.before[0], (pattern.after or pattern.before)[0]
+    if not (isinstance(old, Reference) and isinstance(new, Reference)) or not pattern.edits:
+        return False
+    if old.symbol[0].startswith(".") or old.symbol[-1] != new.symbol[-1]:
+        return False
+    located = pattern.language.locate(new.symbol, source.project)
+    return located is not None and located[0] == source.path
+
+
 def _is_inside_replacement(place: Context) -> bool:
     """Whether the new code would be calling the very definition that it stands in."""
     pattern, first = place.pattern, place.first
+    if _is_at_home_of_replacement(place):
+        return True
     around = {names.name_of(node) for node in first.ancestors() if node.role in DEFINITIONS}
     around -= {leaf.node.last_name for leaf in leaves_in(pattern.before)}
     for leaf in leaves_in(pattern.after or ()):

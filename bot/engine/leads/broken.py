@@ -20,7 +20,7 @@ from bot.engine.pull_request import PullRequest
 from bot.engine.rewrite import Rewrite
 from bot.engine.search import matches_around
 from bot.engine.stale import stale_uses
-from bot.engine.suspects import BROKEN, Docket, Suspect
+from bot.engine.suspects import BROKEN, DISPUTED, Docket, Suspect
 from bot.engine.syntax import IDENTIFIERS, Node, Role
 from bot.engine.terms import Tree, holes_in
 from bot.engine.traits import Traits
@@ -114,7 +114,7 @@ def _suspects_for(use: StaleUse, models: Sequence[Traits]) -> Iterator[Suspect]:
                 pattern, place.match.nodes, use.reason, BROKEN + len(pattern.edits), place.match
             )
             if Evidence(traits, [place], is_rewritten=False).is_disputed(place):
-                suspect.withdraw_fix("the examples differ on what to write")
+                suspect.withdraw_fix(DISPUTED)
             yield suspect
     rewrite = Rewrite((use.fix,)) if use.fix else None
     # A bare name that is renamed here must be renamed in its import or declaration too.

@@ -13,7 +13,7 @@ from bot.engine.matching import Match
 from bot.engine.patterns import Pattern, Placement
 from bot.engine.pull_request import PullRequest
 from bot.engine.search import Clues, clues_for, matches_in, paths_for
-from bot.engine.suspects import Docket, Suspect
+from bot.engine.suspects import DISPUTED, Docket, Suspect
 from bot.engine.syntax import Node
 from bot.engine.traits import Background, Traits
 
@@ -111,7 +111,7 @@ def _judge(traits: Traits, matches: Collection[Match], docket: Docket) -> None:
             continue
         suspect = Suspect(pattern, place.match.nodes, verdict.reason, verdict.points, place.match)
         if evidence.is_disputed(place):
-            suspect.withdraw_fix("the examples differ on what to write")
+            suspect.withdraw_fix(DISPUTED)
         elif evidence.has_other_arguments(place) and not traits.takes_definition_away:
             suspect.withdraw_fix("no example shows what becomes of the arguments")
         docket.suspects.append(suspect)

@@ -18,6 +18,7 @@ from bot.engine.uses import is_global_elsewhere
 
 _UNDECLARED = "its body now reads this parameter, which it does not have"
 _NOT_PASSED = "its function has the new parameter, and does not pass it on"
+_MOST_CALLS_OVERLOOKED = 2
 _LIKELY = BROKEN / 2  # it still runs
 
 
@@ -64,14 +65,21 @@ def _not_passing(name: str, edits: Sequence[Edit]) -> Iterator[Node]:
     functions = list(filter(None, (edit.new_parent.parent for edit in edits)))
     for function in functions:
         reads = function.source.identifiers(name, function.child("body"))
-        for call in (node for node in function.walk() if node.role is Role.CALL):
-            called, arguments = classes.function_called(call), call.children[-1]
-            if called is None or (reads and called not in functions):
-                continue
-            given = parameters_given_by(arguments, called)
-            takes_it = any(p.name == name for p in called.source.language.parameters_of(called))
-            if takes_it and given is not None and name not in given and not _tests(name, call):
-                yield arguments
+        found = [
+            call.children[-1]
+            for call in function.walk()
+            if call.role is Role.CALL
+            and (called := classes.function_called(call))
+            and (not reads or (called in functions and called is not function))
+            and _leaves_out(name, call, called)
+        ]
+        yield from () if reads and len(found) > _MOST_CALLS_OVERLOOKED else found
+
+
+def _leaves_out(name: str, call: Node, called: Node) -> bool:
+    given = parameters_given_by(call.children[-1], called)
+    takes_it = any(each.name == name for each in called.source.language.parameters_of(called))
+    return takes_it and given is not None and name not in given and not _tests(name, call)
 
 
 def _tests(name: str, call: Node) -> bool:
