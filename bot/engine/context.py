@@ -98,7 +98,7 @@ class Context:
         holder = self.holder
         while holder and holder.role is Role.LIST and holder.parent:
             outer = holder.parent
-            if outer.role in (Role.KEYED, Role.ASSIGNMENT):
+            if outer.role in (Role.KEYED, Role.ASSIGNMENT) or is_indexing(outer):
                 return (outer.children[0].last_name,)
             holder = outer if outer.role in (Role.ARGUMENTS, Role.LIST) else None
         owner = holder.parent if holder else None

@@ -132,8 +132,7 @@ class Evidence:
             and len(traits.all_paths) == 1
             and path not in traits.paths,
             Sign.ONLY_TESTS_CHANGED: sides == {True} and not is_test(path),
-            Sign.TESTS_OLD_FORM: is_test(path)
-            and ((sides == {False} and self._is_own_name_replaced) or self._is_deprecated_now),
+            Sign.TESTS_OLD_FORM: sides == {False} and is_test(path) and self._is_own_name_replaced,
             Sign.OTHER_PACKAGE: pull.files.package_of(node.source) not in traits.packages,
             Sign.SKIPPED_OVER: bool(examples_here)
             and min(examples_here) < node.start < max(examples_here),
@@ -177,13 +176,6 @@ class Evidence:
     def _is_own_name_replaced(self) -> bool:
         gone = self._traits.gone
         return any(isinstance(leaf, Reference) and leaf.symbol[0].startswith(".") for leaf in gone)
-
-    @cached_property
-    def _is_deprecated_now(self) -> bool:
-        """Whether the pull request writes a warning about the old name, which thus still works."""
-        warnings = [text for text in self._pull.words_written if "deprecat" in text.lower()]
-        words = {word.decode() for text in warnings for word in words_in(text.encode())}
-        return self._sides != {True} and not words.isdisjoint(self._traits.gone_names)
 
     def _of_bindings(self, place: Context) -> Signs:
         traits = self._traits

@@ -24,14 +24,14 @@ class Sign(Enum):
     SIGNATURE_CHANGED = 2, "this pull request changed that signature"
     INSERTION = -6, "an inserted statement seldom belongs everywhere"
     NEW_ENTRY = -4, "a new entry seldom belongs in every table"
-    DELETION = -8, "deleted code is often still right elsewhere"
-    ONLY_A_LITERAL = -4, "only a literal changed"
+    DELETION = -12, "deleted code is often still right elsewhere"
+    ONLY_A_LITERAL = -3, "only a literal changed"
     ONLY_A_VARIABLE = -1, "only a variable changed"
     NO_AGREED_FIX = -15, "each example wrote something else"
     KNOWN = 11, "it has the old form of a known change"
     # Whether the author meant every place
     WHOLE_EDIT = 12, "the examples changed nothing else"
-    OTHER_WORK = -7, "most of this pull request is other work"
+    OTHER_WORK = -8, "most of this pull request is other work"
     BY_THE_WAY = -6, "the change was made only twice, amid other work"
     CHOSEN_IN_FUNCTION = -6, "the edited functions keep much of the old form, so it was a choice"
     STILL_SUPPORTED = -5, "the repository still has the old name, and has not deprecated it"
@@ -43,7 +43,7 @@ class Sign(Enum):
     ANOTHER_TYPE = -10, "the examples gave their declarations another type"
     # How widely it was made
     THREE_EXAMPLES = 4, "the change was made again and again"
-    SEVERAL_FILES = 2, "the change was made in several files"
+    SEVERAL_FILES = 4, "the change was made in several files"
     REVERSED = -12, "this pull request also makes the opposite change"
     OPTIONAL_ARGUMENT = -3, "the new parameter is optional, and its default may suit this call"
     ONE_STATEMENT = -3, "the examples are all in one statement"
@@ -51,12 +51,12 @@ class Sign(Enum):
     LONG_LIST = -2, "nobody overlooks so many places"  # for each doubling
     FILES_FINISHED = 9, "the edited files have little of the old form left"
     MOSTLY_LEFT = -1, "far more places were left than were changed"  # for each doubling
-    OLD_FORM_WRITTEN = -6, "this pull request also writes the old form"
+    OLD_FORM_WRITTEN = -7, "this pull request also writes the old form"
     # Where the place is
     EDITED_LINE = -9, "this pull request edits the line, and leaves this"
     COMMENTED = -7, "a comment on the line may say why it is so"
-    EDITED_FUNCTION = 0, "it is in a function that this pull request edits"
-    SKIPPED_OVER = 3, "it lies between two places that were changed"
+    EDITED_FUNCTION = 1, "it is in a function that this pull request edits"
+    SKIPPED_OVER = 4, "it lies between two places that were changed"
     UNUSUAL_FUNCTION = -6, "the examples are in functions of other names"
     OTHER_FUNCTION = -9, "the examples are all in one other function"
     OTHER_FILE = -3, "the examples are all in one other file"
@@ -134,4 +134,4 @@ def weigh(signs: Signs) -> Verdict:
     against = sorted((sign.points * strength, sign.wording) for sign, strength in signs.items())
     reasons = [wording for weight, wording in against[:2] if weight < -2]
     reason = "; ".join(reasons) or "it has too little in common with the examples"
-    return Verdict(points, f"{reason} ({max(points, 0):.0f} of {ENOUGH} points)")
+    return Verdict(points, f"{reason} ({max(int(points), 0)} of {ENOUGH} points)")

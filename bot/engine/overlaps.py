@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
+from bot.engine.definitions import Fate, Upheaval
 from bot.engine.patterns import Placement
 from bot.engine.rewrite import Rewrite
 from bot.engine.suspects import BROKEN, Suspect
@@ -30,7 +31,15 @@ def distinct(suspects: Iterable[Suspect]) -> list[Suspect]:
                 below[statement].append(suspect)
         elif suspect.strength >= BROKEN > rival.strength:
             rival.reason = suspect.reason
+        if rival is not None and _awaits_its_definition(suspect):
+            rival.needs_others = True
+            if not suspect.rewrite:
+                rival.withdraw_fix("the definition still has the old name")
     return kept
+
+
+def _awaits_its_definition(suspect: Suspect) -> bool:
+    return isinstance(suspect.cause, Upheaval) and suspect.cause.fate is Fate.AWAITED
 
 
 def _merit(suspect: Suspect) -> tuple[bool, bool, int, float]:

@@ -28,6 +28,7 @@ class Project:
         self.facts: dict[Any, Any] = {}  # what has been worked out about the whole tree
         self._by_suffix = {suffix: each for each in languages for suffix in each.suffixes}
         self._sources: dict[str, Source | None] = {}
+        self._read: dict[str, bytes] = {}  # empty until a search has needed every file
         self._holders: dict[str, set[str]] = {}
 
     def language_of(self, path: str) -> Language | None:
@@ -35,7 +36,7 @@ class Project:
 
     def content_of(self, path: str) -> bytes:
         """Of a source file; empty if there is none."""
-        read = self.__dict__.get("_contents", {}).get(path)
+        read = self._read.get(path)
         return (self.snapshot.read(path) or b"") if read is None else read
 
     def source(self, path: str) -> Source | None:
@@ -66,9 +67,10 @@ class Project:
     @cached_property
     def _contents(self) -> dict[str, bytes]:
         suffixes, read = tuple(self._by_suffix), self.snapshot.read
-        return {
+        self._read = {
             path: read(path) or b"" for path in self.snapshot.paths() if path.endswith(suffixes)
         }
+        return self._read
 
     def expect_searches(self, words: Iterable[str]) -> None:
         """Look for many words in one pass, where that is quicker than one search each."""

@@ -16,7 +16,7 @@ from bot.engine.paths import PathFilter
 from bot.engine.project import Project
 from bot.engine.results import Options
 from bot.engine.snapshot import FileChange
-from bot.engine.syntax import Node, Source
+from bot.engine.syntax import Node, Source, words_in
 
 
 class PullRequest:
@@ -79,6 +79,12 @@ class PullRequest:
         """The names in the new code of edited files, other than what an edit carries over."""
         edits = (edit for diff in self.diffs.values() for edit in diff.smallest if not edit.moved)
         return {word for edit in edits for word in edit.gist[1]}
+
+    @cached_property
+    def words_deprecated(self) -> set[str]:
+        """Those of the new texts that speak of a deprecation."""
+        warnings = (text for text in self.words_written if " deprecated" in text.lower())
+        return {word.decode() for text in warnings for word in words_in(text.encode())}
 
     def edits_line_of(self, node: Node) -> bool:
         source, diff = node.source, self.diffs.get(node.source.path)

@@ -85,9 +85,9 @@ def test_a_name_is_never_captured(pull):
 
 def test_a_quoted_type_never_becomes_an_operand(pull):
     sweep = Sweep("return t.Optional[%]", "return % | None", "import typing as t", "")
-    assert "operand" in reason_for_no_fix(
-        sweep.leaving(pull, "import typing as t\nx = t.Optional['Box']\n")
-    )
+    review = sweep.leaving(pull, "import typing as t\nx = t.Optional['Box']\n").review(explain=True)
+    assert review.findings == ()
+    assert "a string would become an operand" in [each.reason for each in review.dropped]
 
 
 def test_arguments_that_no_example_had_are_not_passed_to_the_new_callee(pull):
@@ -101,8 +101,8 @@ def test_a_variable_is_renamed_everywhere_or_nowhere(pull):
     base = {f"{name}.py": page.format(name, "define_net") for name in ("aa", "bb", "cc")}
     base["use.py"] = "import cc\ncc.cc(define_net=1)\n"
     head = {f"{name}.py": page.format(name, "net_builder") for name in ("aa", "bb")}
-    review = pull(base, head).review()
-    assert "cc.py" in dict(places(review))
+    review = pull(base, head).review(explain=True)
+    assert "it needs another change first" in [each.reason for each in review.dropped]
     assert "cc.py" not in fixed(review)
 
 
@@ -119,3 +119,18 @@ def test_a_parameter_that_is_still_read_before_it_is_stored_stays(pull):
     base = {"a.py": page.format("A", "state, reward", "pass"), "b.py": "from a import A\n" + heir}
     review = pull(base, {"a.py": page.format("A", "reward", "pass")}).review()
     assert (places(review), fixed(review)) == ([("b.py", 3)], {})
+
+
+def test_a_counter_that_is_added_to_keeps_its_start(pull):
+    page = "".join(f"def f{n}(rows):\n{{0}}    return rows[{n}]\n\n" for n in range(3))
+    page += "def g(rows):\n    seen = 0\n    for row in rows:\n        seen += row\n"
+    request = pull({"a.py": page.format("    seen = 0\n")}, {"a.py": page.format("")})
+    assert request.review().fixed_files == ()
+
+
+def test_an_argument_is_given_its_own_name(pull):
+    page = "def socket(scope, send): ...\n" + "".join(
+        f"def f{n}(scope, send):\n    return socket(scope, {{{n // 3}}})\n" for n in range(4)
+    )
+    review = pull({"a.py": page.format("send", "send")}, {"a.py": page.format("send=send", "send")})
+    assert review.review().fixed_files[0].after.decode() == page.format("send=send", "send=send")

@@ -92,7 +92,47 @@ def test_an_export_is_never_written_into_a_commonjs_file(pull):
     page = "class {0} {{\n  run() {{\n    return [1, 2, 3].map(String);\n  }}\n}}\n{1}\n"
     old = {f"{name}.js": page.format(name, f"module.exports = {name};") for name in "ABCD"}
     new = {f"{name}.js": page.format(name, f"export {{ {name} }};") for name in "ABC"}
-    review = pull(old, new).review()
-    assert (places(review), fixed(review)) == ([("D.js", 6)], {})
+    assert places(pull(old, new).review()) == []
+    is_module = {"D.js": "import './A.js';\n" + old["D.js"]}
+    assert "export { D };" in fixed(pull({**old, **is_module}, new).review())["D.js"]
     renamed = {**dict.fromkeys(new), **{path.replace(".js", ".mjs"): new[path] for path in new}}
     assert places(pull(old, renamed).review()) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [
+        ("a.jsx", '<label class="big" for={id} default />;'),
+        ("a.jsx", '<a href="?a=1&b=2">you & me</a>;'),
+        ("a.js", "export { remove as delete };"),
+        ("a.js", 'import data from "./a.json" assert { type: "json" };'),
+        ("a.ts", 'export type * from "./b";'),
+        ("a.ts", 'let rows: import("./b").Row[];'),
+        ("a.ts", "interface A {\n  out?: Size\n  in2?: Size\n}"),
+    ],
+)
+def test_valid_code_that_the_grammar_refuses(pull, path, line):
+    code = f"import units from 'units';\n{line}\nunits.convert(1);\n"
+    assert SCRIPT_RENAME.fix_of(pull, code, path) == code.replace("convert", "toMetric")
+
+
+def test_a_type_argument_is_added_inside_the_brackets(pull):
+    sweep = Sweep(
+        "const s: Socket<In, Out> = %;", "const s: Socket<In, Out, Own> = %;", suffix=".ts"
+    )
+    code = "function f(x) {\n  const s: Socket<In, Out> = x;\n}\n"
+    assert sweep.fix_of(pull, code) == code.replace("Out", "Out, Own")
+
+
+def test_a_new_attribute_does_not_replace_the_one_after_it(pull):
+    page = "".join(f'const B{n} = () => <button {{0}}className="big" />;\n' for n in range(3))
+    review = pull({"a.jsx": page.format("")}, {"a.jsx": page.format('type="button" ')}).review()
+    assert places(review) == []
+
+
+def test_a_new_callbacks_parameter_may_share_a_name_with_an_outer_one(pull):
+    sweep = Sweep("app.use(%);", "app.use((req) => handle(%, req));", suffix=".js")
+    code = "function f(mw) {\n  app.use(mw);\n  app.get((req) => req);\n}\n"
+    assert sweep.fix_of(pull, code) == code.replace("use(mw)", "use((req) => handle(mw, req))")
+    captured = sweep.leaving(pull, "function f(req) {\n  app.use(req);\n}\n").review()
+    assert captured.fixed_files == ()

@@ -202,3 +202,14 @@ def test_a_name_behind_an_alias_is_changed_in_its_import(pull, is_aliased, left,
     aliased = Sweep("return _(%)", "return _(%)", *imports)
     sweep = aliased if is_aliased else Sweep("words.old_text(%)", "words.text(%)", "import words")
     assert sweep.fix_of(pull, left) == right
+
+
+def test_a_decorator_is_missing_although_the_neighbours_have_it(pull):
+    def page(done):
+        steps = (
+            f"{'@traced' * (n in done)}\ndef step{n}(job):\n    job.run({n})\n" for n in range(6)
+        )
+        return "from tracing import traced\n" + "".join(steps)
+
+    review = pull({"a.py": page(())}, {"a.py": page((0, 1, 2, 4, 5))}).review()
+    assert [finding.place.function for finding in review.findings] == ["step3"]

@@ -45,7 +45,9 @@ def follow(
             if is_marked_ignored(use.node):
                 docket.clear(upheaval, use.node, vetoes.MARKED)
             else:
-                docket.suspects += _suspects_for(use, models.about(_subject(use.node)))
+                is_shown = upheaval.fate is not Fate.AWAITED  # where all are renamed, or none
+                shown = models.about(_subject(use.node)) if is_shown else ()
+                docket.suspects += _suspects_for(use, shown)
 
 
 class _Models:

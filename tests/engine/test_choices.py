@@ -1,0 +1,193 @@
+"""Edits that are repeated, and still do not belong at the place that was left."""
+
+import pytest
+
+from tests.engine.sweeps import SCRIPT_RENAME, Sweep
+from tests.engine.test_silence import reasons
+from tests.repos import fixed, places
+
+ARROWS = Sweep(
+    "return run(function (x) { return x + %; });",
+    "return run((x) => { return x + %; });",
+    suffix=".js",
+)
+
+
+@pytest.mark.parametrize("own", ["this.size", "arguments[1]", "(() => this)()"])
+def test_a_function_with_its_own_this_never_becomes_an_arrow(pull, own):
+    code = f"run(function (x) {{ return x + {own}; }});\n"
+    assert "something else" in reasons(ARROWS.leaving(pull, code))
+
+
+def test_the_this_of_an_inner_function_is_no_obstacle(pull):
+    code = "run(function (x) { return x + function () { return this; }; });\n"
+    assert ARROWS.fix_of(pull, code) == code.replace("function (x)", "(x) =>")
+
+
+def three_and(line, old, new, path="a.js"):
+    """Three functions change from `old` to `new`, and a fourth has `line`."""
+    body = "function f{0}(a) {{\n  {1} v{0} = a.x{0};\n  return v{0};\n}}\n"
+    rest = f"function g(a) {{\n  {line}\n}}\n"
+    return tuple(
+        {path: "".join(body.format(n, word) for n in range(3)) + rest} for word in (old, new)
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("var n = a.x; n += 1; return n;", "assigned again"),
+        ("var n = a.x; n++; return n;", "assigned again"),
+        ("var n = a.x; [n] = a; return n;", "assigned again"),
+        ("if (a) { var n = a.x; } return n;", "outside its block"),
+    ],
+)
+def test_a_variable_that_cannot_be_constant(pull, line, why):
+    assert why in reasons(pull(*three_and(line, "var", "const")))
+
+
+def test_a_variable_that_can(pull):
+    review = pull(*three_and("var n = a.x;\n  return n;", "var", "const")).review()
+    assert "const n = a.x;" in fixed(review)["a.js"]
+
+
+def test_a_class_that_is_not_called_does_not_become_a_function(pull):
+    sweep = Sweep("return arrays.Block(%)", "return arrays.empty(%)", "import arrays")
+    code = "import arrays\ndef f(x: arrays.Block):\n    return isinstance(x, arrays.Block)\n"
+    assert "is not called" in reasons(sweep.leaving(pull, code))
+
+
+def test_each_file_spells_a_library_in_its_own_way(pull):
+    sweep = Sweep(
+        "return os.path.join(%)", "return op.join(%)", "import os", "import os.path as op"
+    )
+    assert "own affair" in reasons(sweep.leaving(pull, "import os\nos.path.join(1)\n"))
+
+
+def test_the_module_that_wraps_a_library_keeps_using_it(pull):
+    sweep = Sweep(
+        "return functools.wraps(%)",
+        "return compat.wraps(%)",
+        "import functools",
+        "from shop import compat",
+    )
+    code = "import functools\nwraps = functools.wraps\n"
+    assert "replacement itself" in reasons(sweep.leaving(pull, code, "shop/compat.py"))
+
+
+def test_a_new_keyword_goes_only_to_what_takes_it(pull):
+    tools = "def draw(x, padding=1): ...\ndef fill(x, padding=1): ...\ndef wipe(x): ...\n"
+    calls = "draw(1{0})\nfill(2{0})\ndraw(dict(a=3){0})\ndraw(wipe(4){0})\n"
+    page = "from tools import draw, fill, wipe\n" + calls
+    request = pull(
+        {"tools.py": tools, "a.py": page.format("")}, {"a.py": page.format(", padding=0")}
+    )
+    assert places(request.review()) == []
+
+
+def test_a_new_entry_goes_only_into_a_table_with_the_same_keys(pull):
+    line = "def f{0}():\n    return {{'outer': {{'name': {0}, 'kind': 1{1}}}}}\n"
+
+    def page(done):
+        return "".join(line.format(n, ", 'size': 0" * (n < done)) for n in range(5))
+
+    assert fixed(pull({"a.py": page(0)}, {"a.py": page(4)}).review()) == {"a.py": page(5)}
+
+
+def test_an_argument_is_dropped_only_once(pull):
+    page = "".join(f"def f{n}(a, b):\n    return open_port({{}}a, b{n})\n" for n in range(3))
+    request = pull({"a.py": page.format("x, ", "y, ", "z, ")}, {"a.py": page.format("", "", "")})
+    assert places(request.review()) == []
+
+
+def in_tests(old, new, left):
+    def page(body):
+        cases = "".join(f"def test_{n}{body.replace('%', str(n))}\n\n" for n in range(3))
+        return {"tests/test_shop.py": cases + f"def test_last{left}\n"}
+
+    return page(old), page(new)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            "():\n    cart = load(%)",
+            "():\n    cart = load(%)\n    assert cart.owner",
+        ),
+        (
+            "():\n    cart = load(%)\n    assert cart.owner",
+            "():\n    cart = load(%)",
+        ),
+        ("(cart):\n    run(%)", "(cart, tmp_path):\n    run(%)\n    save(tmp_path)"),
+        (
+            "():\n    check(['a', 'b', 'c%'])",
+            "():\n    check(['c%', 'b', 'a'])",
+        ),
+    ],
+)
+def test_what_is_particular_to_a_test(pull, old, new):
+    request = pull(*in_tests(old, new, old.replace("%", "9")))
+    assert places(request.review()) == []
+
+
+def test_a_wrapping_of_one_name_is_about_that_name(pull):
+    page = "import os\nfrom os import PathLike\n" + "".join(
+        f"def f{n}(path: {name}{{0}} | None): ...\n"
+        for n, name in enumerate(["PathLike", "os.PathLike", "PathLike"])
+    )
+    page += "def g(size: int | None): ...\n"
+    assert places(pull({"a.py": page.format("")}, {"a.py": page.format("[str]")}).review()) == []
+
+
+def test_a_tests_use_of_a_form_that_has_just_been_deprecated(pull):
+    api = "import warnings\ndef connect(proxies=None, proxy=None):\n    {}\n"
+    warning = "if proxies:\n        warnings.warn('proxies is deprecated')"
+    call = "from api import connect\n" + "def {0}(p):\n    return connect({1}=p)\n"
+    users = ["a.py", "b.py", "tests/test_new.py"]
+    old = {path: call.format("f", "proxies") for path in (*users, "tests/test_old.py")}
+    new = {path: call.format("f", "proxy") for path in users}
+    request = pull({**old, "api.py": api.format("pass")}, {**new, "api.py": api.format(warning)})
+    assert "tests the old form" in reasons(request)
+
+
+@pytest.mark.parametrize(
+    ("path", "opening"),
+    [
+        ("build/shop.js", "(function webpackUniversalModuleDefinition(root, factory) {})();\n"),
+        ("lib/shop.js", "'use strict';\nexports.__esModule = true;\n"),
+        ("out/shop.js", "//# sourceMappingURL=shop.js.map\n"),
+        ("client-dist/shop.js", ""),
+    ],
+)
+def test_what_a_bundler_or_compiler_wrote(pull, path, opening):
+    code = "const units = require('units');\nunits.convert(1);\n"
+    assert places(SCRIPT_RENAME.leaving(pull, code, "out/shop.js").review())
+    assert places(SCRIPT_RENAME.leaving(pull, opening + code, path).review()) == []
+
+
+COPY = """
+class {name}:
+    def {method}(self, rows, limit):
+        found = [row.strip() for row in rows if row and len(row) < limit]
+        found.sort(key=len, reverse=True){more}
+        return ", ".join(found[:limit]) + self.suffix
+"""
+
+
+def copies(*shapes, more=""):
+    first, *others = ({"name": name, "method": method} for name, method in shapes)
+    return COPY.format(**first, more=more) + "".join(COPY.format(**o, more="") for o in others)
+
+
+def test_a_copy_of_the_same_name_hides_mere_relatives(pull):
+    shapes = [("Menu", "titles"), ("Index", "titles"), ("Shelf", "labels")]
+    head = copies(*shapes, more="\n        found = found or ['none']")
+    review = pull({"a.py": copies(*shapes)}, {"a.py": head}).review()
+    assert [finding.place.class_name for finding in review.findings] == ["Index"]
+
+
+def test_new_state_is_not_a_fix_that_copies_need(pull):
+    shapes = [("Menu", "titles"), ("Index", "titles")]
+    head = copies(*shapes, more="\n        self.last_limit = limit")
+    assert places(pull({"a.py": copies(*shapes)}, {"a.py": head}).review()) == []

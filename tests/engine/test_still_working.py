@@ -1,0 +1,96 @@
+"""Definitions that seem to have gone or changed, while their uses go on working."""
+
+import pytest
+
+from tests.repos import places
+
+CALLS = "".join(f"  step{n}() {{ this.on('e{n}'); }}\n" for n in range(8))
+CASES = {
+    "a type alias in the newer syntax": (
+        {"a.py": "Row = list[int]\ndef f(row: Row): ...\n", "b.py": "from a import Row\n"},
+        {"a.py": "type Row = list[int]\ndef f(row: Row): ...\n"},
+    ),
+    "type variables that became type parameters": (
+        {"a.py": "T = make('T')\ndef f(x: T) -> T: ...\nclass Box(Base[T]):\n    item: T\n"},
+        {"a.py": "def f[T](x: T) -> T: ...\nclass Box[T: int](Base[T]):\n    item: T\n"},
+    ),
+    "a name that a plugin now sets": (
+        {"shop/__init__.py": "class OldCart: ...\n", "use.py": "import shop\nshop.OldCart()\n"},
+        {"shop/__init__.py": "x = 1\n", "plugin.py": "import shop\nshop.OldCart = dict\n"},
+    ),
+    "a method that is now patched in": (
+        {
+            "cache.py": "class Cache:\n    size = 1\n    def make_dir(self): ...\n",
+            "use.py": "from cache import Cache\nCache().make_dir()\n",
+        },
+        {
+            "cache.py": "class Cache:\n    size = 1\n",
+            "plugin.py": "from cache import Cache\nsetattr(Cache, 'make_dir', print)\n",
+        },
+    ),
+    "a much used method that a mixin now gives": (
+        {"a.js": f"class Widget {{\n  on(name) {{ listen(name); }}\n{CALLS}}}\n"},
+        {"a.js": f"class Widget {{\n{CALLS}}}\nevented(Widget);\n"},
+    ),
+    "an override that the pull request writes to keep the old order": (
+        {"a.py": "class A:\n    def put(self, key, age): ...\nclass B(A):\n    x = 1\n"},
+        {
+            "a.py": "class A:\n    def put(self, age, key): ...\n"
+            "class B(A):\n    x = 1\n    def put(self, key, age): ...\n"
+        },
+    ),
+    "a parameter's new name, which no caller spells": (
+        {
+            "a.py": "class A:\n    def check(self, request): ...\n",
+            "b.py": "from a import A\nclass B(A):\n    def check(self, request): ...\n",
+        },
+        {"a.py": "class A:\n    def check(self, connection): ...\n"},
+    ),
+    "a function that sorts out its arguments": (
+        {"a.js": "function log(out, opts) { return out; }\nlog(file);\n"},
+        {"a.js": "function log(opts, out) { if (!out) { out = opts; } return out; }\nlog(file);\n"},
+    ),
+    "a function that reads `arguments`": (
+        {"a.js": "function h(tag, child) { return [tag, child]; }\nh('a', 1);\n"},
+        {"a.js": "function h(tag) { return [...arguments]; }\nh('a', 1);\n"},
+    ),
+    "an ambient class in the place of a constant": (
+        {"a.d.ts": "export const Plot: Maker;\n", "b.ts": "import { Plot } from './a';\n"},
+        {"a.d.ts": "export declare class Plot {}\n"},
+    ),
+    "a global that the test runner has": (
+        {
+            "a.js": "window.setUp = function (runner) { runner.add(); };\n",
+            "b.js": "runner.start();\n",
+        },
+        {"a.js": "(function () { runner.add(); })();\n"},
+    ),
+    "a field that only took another's place": (
+        {
+            "a.ts": "interface A { first?: string; z: 1 }\ninterface B extends A { first?: string }\n"
+        },
+        {
+            "a.ts": "interface A { other?: string; z: 1 }\ninterface B extends A { first?: string }\n"
+        },
+    ),
+    "the neighbour of a deprecated method": (
+        {"a.js": "x = {\n  merge: function () {},\n  draw: function () { a(); },\n};\ny.draw();\n"},
+        {
+            "a.js": "x = {\n  /** @deprecated */\n  merge: function () {},\n"
+            "  draw: function () { b(); },\n};\ny.draw();\n"
+        },
+    ),
+    "a method that only passes the deprecated one on": (
+        {
+            "a.py": "def on_start():\n    return 1\n",
+            "b.py": "import a\nclass App:\n    def on_start(self):\n        return a.on_start()\n",
+        },
+        {"a.py": "def on_start():\n    warn('old', DeprecationWarning)\n    return 1\n"},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_nothing_is_broken_by(pull, name):
+    review = pull(*CASES[name]).review()
+    assert (places(review), review.skipped) == ([], ())
