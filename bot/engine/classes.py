@@ -74,7 +74,7 @@ def class_defining(name: Node) -> Node | None:
     if parent is None:
         return None
     if parent.role is Role.MEMBER:
-        stored = name.index > 0 and parent.children[0].role is Role.SELF and _is_stored(parent)
+        stored = name.index > 0 and parent.children[0].role is Role.SELF and is_stored(parent)
         return name.enclosing(Role.CLASS) if stored else None
     if name.role is Role.NAME:
         scope = name.source.language.scope_declared_in(name)
@@ -88,7 +88,7 @@ def class_defining(name: Node) -> Node | None:
     )
 
 
-def _is_stored(target: Node) -> bool:
+def is_stored(target: Node) -> bool:
     while target.parent and target.parent.role is Role.LIST:
         target = target.parent
     return target.is_first_in(Role.ASSIGNMENT)

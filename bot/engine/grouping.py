@@ -94,7 +94,11 @@ def placements_for(edit: Edit) -> list[Placement]:
         return [Placement.INSTEAD]
     if edit.parent.role is not Role.BLOCK:
         return [Placement.INTO]
-    after = [Placement.AFTER] if edit.index else []
+    follows = edit.index > 0 and (
+        edit.new[-1].role is not Role.DECORATOR  # which belongs to what comes next
+        or edit.parent.children[edit.index - 1].role is Role.DECORATOR
+    )
+    after = [Placement.AFTER] if follows else []
     before = [Placement.BEFORE] if edit.index < len(edit.parent.children) else []
     is_import = edit.parent.source.language.is_import
     return [each for each in after + before if not is_import(_start_of(edit, each))]

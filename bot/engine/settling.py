@@ -19,7 +19,7 @@ from bot.engine.syntax import Node
 _NEEDS_ANOTHER = "it needs another change first"
 _PART_OF_MORE = "the examples changed more than this"
 # These reasons for having no fix also suggest that the place is not like the examples.
-_DOUBTS = (_NEEDS_ANOTHER, _PART_OF_MORE)
+_DOUBTS = (_NEEDS_ANOTHER, _PART_OF_MORE, DISPUTED)
 _SURE = ENOUGH + 6
 
 
@@ -34,19 +34,11 @@ def settle(suspects: Sequence[Suspect], pull: PullRequest, docket: Docket) -> li
     for suspect in kept:
         if suspect.rewrite and not _has_its_companions(suspect, kept):
             suspect.withdraw_fix(_PART_OF_MORE)
-    doubtful = list(filter(_is_doubtful, kept))
+    doubtful = [s for s in kept if s.is_unfit or (s.no_fix in _DOUBTS and s.strength < _SURE)]
     for suspect in doubtful:
         docket.clear(suspect.cause, suspect.nodes[0], suspect.no_fix)
     kept = [each for each in kept if each not in doubtful] if doubtful else kept
     return sorted(distinct(kept), key=lambda each: (each.nodes[0].start, -each.nodes[-1].end))
-
-
-def _is_doubtful(suspect: Suspect) -> bool:
-    pattern = suspect.pattern
-    if suspect.is_unfit or suspect.strength >= _SURE or pattern is None:
-        return suspect.is_unfit
-    is_among_examples = len(pattern.edits) > 2 and pattern.examples_in[suspect.nodes[0].source]
-    return suspect.no_fix in _DOUBTS or (suspect.no_fix == DISPUTED and not is_among_examples)
 
 
 def recheck(chosen: Sequence[Suspect]) -> None:

@@ -49,7 +49,7 @@ def defines_member(name: Node) -> bool:
             or name.kind == "shorthand_property_identifier"
         )
     if parent.role is Role.MEMBER:
-        return parent.is_first_in(Role.ASSIGNMENT)
+        return classes.is_stored(parent)
     return not (parent.role is Role.KEYED and parent.kind != "pair")
 
 

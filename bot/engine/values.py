@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from bot.engine import names
 from bot.engine.context import Context
 from bot.engine.grouping import adds_return_type
-from bot.engine.patterns import Pattern
+from bot.engine.patterns import Pattern, Placement
 from bot.engine.syntax import Role
 from bot.engine.terms import holes_in
 
@@ -65,7 +65,8 @@ def _drops_another_number(place: Context, examples: Sequence[Context]) -> bool:
     """The new form may say by itself what the examples' number said, as "once" does."""
     pattern = place.pattern
     carried = {hole.name for hole in holes_in(pattern.after or ())}
-    for name, run in place.match.holes.items() if pattern.after else ():
+    is_replaced = pattern.after and pattern.placement is Placement.INSTEAD
+    for name, run in place.match.holes.items() if is_replaced else ():
         is_number = len(run) == 1 and run[0].text.isdecimal()
         theirs = [node.text for each in examples for node in each.match.holes[name]]
         if is_number and name not in carried and run[0].text not in theirs:

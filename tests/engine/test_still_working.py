@@ -66,12 +66,8 @@ CASES = {
         {"a.js": "(function () { runner.add(); })();\n"},
     ),
     "a field that only took another's place": (
-        {
-            "a.ts": "interface A { first?: string; z: 1 }\ninterface B extends A { first?: string }\n"
-        },
-        {
-            "a.ts": "interface A { other?: string; z: 1 }\ninterface B extends A { first?: string }\n"
-        },
+        {"a.ts": "interface A { first?: Id; z: 1 }\ninterface B extends A { first?: Id }\n"},
+        {"a.ts": "interface A { other?: Id; z: 1 }\ninterface B extends A { first?: Id }\n"},
     ),
     "the neighbour of a deprecated method": (
         {"a.js": "x = {\n  merge: function () {},\n  draw: function () { a(); },\n};\ny.draw();\n"},
