@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from bot.engine import classes
+from bot.engine import classes, names
 from bot.engine.context import Context
 from bot.engine.deprecation import decorators_of
 from bot.engine.patterns import Placement
@@ -47,6 +47,8 @@ def _other_call(place: Context, examples: Sequence[Context]) -> str | None:
         return "what is called here has no such parameter"
     # Another callee is part of the change if it has come to take the keyword, or ceased to.
     has_followed = is_for_any and bool(takes_it) == is_added
+    if has_followed and takes_it is None:
+        has_followed = _passes_the_same(place, examples)
     if not (has_followed or any(map(place.has_owner_of, examples))):
         return "the arguments go to something else"
     is_whole_list = place.first is place.holder and pattern.placement is Placement.INSTEAD
@@ -59,6 +61,15 @@ def _other_call(place: Context, examples: Sequence[Context]) -> str | None:
     ):
         return "a later argument would take its place"
     return None
+
+
+def _passes_the_same(place: Context, examples: Sequence[Context]) -> bool:
+    """A plain keyword, such as `encoding`, is known only by its value."""
+    ours = place.first
+    if ours.role is not Role.KEYED or names.is_distinctive(title_of(ours)):
+        return True
+    theirs = (each.first.children[-1] for each in examples if each.first.role is Role.KEYED)
+    return ours.children[-1].last_name in {value.last_name for value in theirs}
 
 
 def _takes_keyword(place: Context) -> bool | None:

@@ -135,7 +135,9 @@ class Traits:
         if not self._is_replacement or not any(isinstance(leaf, Reference) for leaf in self.gone):
             return False
         is_unnamed = all(leaf.node.role in (Role.TOKEN, Role.LITERAL) for leaf in new)
-        is_unwrapped = not new or (is_unnamed and self.pattern.before[0].node.is_statement)
+        is_value = len(new) == 1 and new[0].node is (self.pattern.after or ())[0].node
+        is_statement = self.pattern.before[0].node.is_statement
+        is_unwrapped = not new or (is_unnamed and (is_value or is_statement))
         is_local = any(leaf.node.text in _SELVES for leaf in new) or variables.needs_locals(
             self.pattern
         )

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from bot.engine import names
 from bot.engine.context import Context
 from bot.engine.grouping import adds_return_type
+from bot.engine.paths import is_assertion, is_test
 from bot.engine.patterns import Pattern, Placement
-from bot.engine.syntax import Role
+from bot.engine.syntax import Role, walk_all
 from bot.engine.terms import holes_in
 
 _SHORTEST_TELLING_VALUE = 3
@@ -19,9 +20,11 @@ def is_particular(place: Context, examples: Sequence[Context]) -> bool:
     pattern, first = place.pattern, place.first
     if first.role is Role.SELF and pattern.after:
         return True
-    if _drops_another_number(place, examples) or _only_reorders_values(pattern):
+    if _drops_another_value(place, examples) or _only_reorders_values(pattern):
         return True
     if _is_plain_value_elsewhere(place, examples) or _is_recased_elsewhere(place, examples):
+        return True
+    if _changes_test_data_twice(pattern) or _expects_it_of_another_call(place, examples):
         return True
     if adds_return_type(pattern.edits[0]):
         return names.name_of(first) not in {names.name_of(each.first) for each in examples}
@@ -34,6 +37,15 @@ def is_particular(place: Context, examples: Sequence[Context]) -> bool:
     new = [term.node.kind for term in pattern.after or ()]
     is_flipped = first.kind in _TRUTHS and len(new) == 1 and new[0] in _TRUTHS
     return is_count and not has_key and (new == [first.kind] or is_flipped)
+
+
+def _changes_test_data_twice(pattern: Pattern) -> bool:
+    """Tests repeat their values so often that two are no pattern."""
+    edits = pattern.edits
+    if len(edits) > 2 or pattern.known or not all(is_test(e.site.source.path) for e in edits):
+        return False
+    changed = (node for part in edits[0].smallest for node in (*part.old, *part.new))
+    return all(node.role is Role.LITERAL for node in changed) and bool(edits[0].old)
 
 
 def _only_reorders_values(pattern: Pattern) -> bool:
@@ -57,18 +69,37 @@ def _is_recased_elsewhere(place: Context, examples: Sequence[Context]) -> bool:
     """Whether the case of a text matters is up to what it is used with."""
     gone, come = ([text.lower() for text in side] for side in place.pattern.edits[0].gist)
     is_recased = place.first.kind == "text" and bool(gone) and gone == come
-    theirs = {each.counterpart for each in examples}
-    return is_recased and place.counterpart not in theirs | {""}
+    return is_recased and place.counterpart not in {e.counterpart for e in examples} - {""}
 
 
-def _drops_another_number(place: Context, examples: Sequence[Context]) -> bool:
-    """The new form may say by itself what the examples' number said, as "once" does."""
+def _drops_another_value(place: Context, examples: Sequence[Context]) -> bool:
+    """The new form may say by itself what the examples' value said, as "once" says 1."""
     pattern = place.pattern
     carried = {hole.name for hole in holes_in(pattern.after or ())}
     is_replaced = pattern.after and pattern.placement is Placement.INSTEAD
     for name, run in place.match.holes.items() if is_replaced else ():
-        is_number = len(run) == 1 and run[0].text.isdecimal()
-        theirs = [node.text for each in examples for node in each.match.holes[name]]
-        if is_number and name not in carried and run[0].text not in theirs:
-            return all(map(str.isdecimal, theirs))
+        theirs = [node for each in examples for node in each.match.holes[name]]
+        texts = {node.text for node in theirs}
+        if name in carried or len(run) != 1 or run[0].text in texts:
+            continue
+        is_number = all(text.isdecimal() for text in (run[0].text, *texts))
+        is_text = all(node.kind == "text" for node in (run[0], *theirs))
+        if is_number or (is_text and 2 * len(texts) <= len(theirs)):
+            return True
     return False
+
+
+def _expects_it_of_another_call(place: Context, examples: Sequence[Context]) -> bool:
+    """The examples came to assert a value of one function, and this is another's."""
+    edit = place.pattern.edits[0]
+    new = (node for node in edit.nodes(edit.new) if node.role is Role.LITERAL)
+    is_expectation = is_assertion(edit.result) and any(n.text in edit.gist[1] for n in new)
+    if not is_expectation or len(examples) < 2:
+        return False
+
+    def callees(at: Context) -> set[str]:
+        filled = walk_all(node for run in at.match.holes.values() for node in run)
+        return {node.last_name for node in filled if node.is_first_in(Role.CALL)}
+
+    everywhere = set.intersection(*map(callees, examples))
+    return bool(everywhere) and everywhere.isdisjoint(callees(place))

@@ -182,7 +182,8 @@ def _makes_new_variable(place: Context) -> bool:
         return False
     target = assignment.children[0]
     is_value = assignment.statement is first.statement and not target.contains(first)
-    is_shown = all(edit.result.enclosing(Role.ASSIGNMENT) for edit in place.pattern.edits)
+    theirs = (edit.result.enclosing(Role.ASSIGNMENT) for edit in place.pattern.edits)
+    is_shown = all(each and each.children[0].key == target.key for each in theirs)
     return is_value and target.key == after[0].node.key and not is_shown
 
 

@@ -191,3 +191,47 @@ def test_new_state_is_not_a_fix_that_copies_need(pull):
     shapes = [("Menu", "titles"), ("Index", "titles")]
     head = copies(*shapes, more="\n        self.last_limit = limit")
     assert places(pull({"a.py": copies(*shapes)}, {"a.py": head}).review()) == []
+
+
+def test_the_case_of_a_text_matters_by_what_it_is_used_with(pull):
+    sweep = Sweep("return 'x-trace' in headers, %", "return 'X-Trace' in headers, %")
+    assert "particular" in reasons(sweep.leaving(pull, "ok = key.lower() in ('x-trace', 'host')\n"))
+
+
+def test_a_variable_is_not_made_from_itself(pull):
+    page = (
+        "def tag(name):\n{0}    a = crc({1})\n    b = size({1})\n    c = kind({1})\n    return a\n"
+    )
+    made = "    raw = encode(name)\n"
+    request = pull({"a.py": page.format(made, "name")}, {"a.py": page.format(made, "raw")})
+    assert places(request.review()) == []
+
+
+def test_a_text_that_the_new_form_stands_for(pull):
+    old = "".join(f"check(a{n}, '{how}', 1);\n" for n, how in enumerate(["is", "be"] * 2))
+    new = "".join(f"check(a{n}).equals(1);\n" for n in range(4))
+    left = "check(b, 'is not', 1);\n"
+    assert "particular" in reasons(pull({"a.js": old + left}, {"a.js": new + left}))
+
+
+def test_a_value_that_is_expected_of_another_function(pull):
+    old = "():\n    with raises(BadHost):\n        host_of(%)"
+    left = "():\n    with raises(BadHost):\n        bind(9)"
+    assert "particular" in reasons(pull(*in_tests(old, "():\n    assert host_of(%) == ''", left)))
+
+
+def test_a_plain_keyword_with_another_value_goes_to_something_else(pull):
+    left = "page.render(x, encoding=None)\n"
+    values = {"quote": "charset", "split": "codec", "join": "charset"}
+    old = "".join(f"urls.{name}(x, encoding={value})\n" for name, value in values.items())
+    new = "".join(f"urls.{name}(x)\n" for name in values)
+    assert "something else" in reasons(pull({"a.py": old + left}, {"a.py": new + left}))
+
+
+def test_two_expected_values_are_no_pattern(pull):
+    def page(*messages):
+        cases = (f"def test_{n}():\n    check(run(), {m!r})\n" for n, m in enumerate(messages))
+        return {"tests/test_run.py": "".join(cases)}
+
+    old, new = "too many rows", "limit: too many rows"
+    assert "particular" in reasons(pull(page(old, old, old), page(new, old, new)))

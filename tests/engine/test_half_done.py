@@ -128,7 +128,8 @@ def test_an_override_with_keywords_of_its_own_loses_the_parameter_too(pull):
 
 def test_uses_that_moved_to_members_which_are_unpacked(pull):
     page = (
-        "class Box:\n    def __init__(self, lines):\n        self.row_left, self.row_right = lines\n"
+        "class Box:\n    def __init__(self, lines):\n"
+        "        self.row_left, self.row_right = lines\n"
         "{0}    def top(self):\n        return self.{1}row_left + self.{1}row_left\n"
     )
     new = page.format("        self.head_row_left, self.head_row_right = lines\n", "head_")
