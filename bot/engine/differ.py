@@ -72,7 +72,7 @@ class _Differ:
         """Records the edits, and returns the smallest ones that are in the same statement."""
         if old.kind == new.kind and old.code == new.code:
             return []
-        if _is_braced(old, new) or _is_braced(new, old):
+        if _is_braced(old, new) or _is_braced(new, old) or _is_split_anew(old, new):
             return []
         if old.role is Role.BLOCK and old.kind == new.kind:
             outer = self._bodies
@@ -259,6 +259,15 @@ def without_shared_members(old: Node, new: Node) -> Pair:
 def _is_braced(block: Node, statement: Node) -> bool:
     is_one = block.role is Role.BLOCK is not statement.role and len(block.children) == 1
     return is_one and block.children[0].key == statement.key
+
+
+def _is_split_anew(old: Node, new: Node) -> bool:
+    """Where a long string breaks from one line to the next is layout."""
+    if "concatenated" not in old.kind + new.kind:
+        return False
+    pieces = [side.children or [side] for side in (old, new)]
+    is_plain = all(piece.kind == "text" for side in pieces for piece in side)
+    return is_plain and len({"".join(piece.text[1:-1] for piece in side) for side in pieces}) == 1
 
 
 def _is_rest_the_same(old: Node, new: Node, pairs: Sequence[Pair]) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import posixpath
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -28,6 +29,7 @@ _CONTEXT = (
     Sign.SAME_STATEMENT,
 )
 _SHORT_LIST = 4
+_EXAMPLES_OF_A_SWEEP = 8
 _MOST_HABITS = 60
 _MOST_FROM_CONTEXT = sum(sign.points for sign in _CONTEXT)
 
@@ -133,10 +135,22 @@ class Evidence:
             and path not in traits.paths,
             Sign.ONLY_TESTS_CHANGED: sides == {True} and not is_test(path),
             Sign.TESTS_OLD_FORM: sides == {False} and is_test(path) and self._is_own_name_replaced,
+            Sign.OUT_OF_SCOPE: not path.startswith(self._scope),
             Sign.OTHER_PACKAGE: pull.files.package_of(node.source) not in traits.packages,
             Sign.SKIPPED_OVER: bool(examples_here)
             and min(examples_here) < node.start < max(examples_here),
         }
+
+    @cached_property
+    def _scope(self) -> str:
+        """The file or folder that the author swept, who then knew of at least as much elsewhere."""
+        traits, made = self._traits, len(self._traits.pattern.edits)
+        if made < _EXAMPLES_OF_A_SWEEP or traits.takes_definition_away:
+            return ""
+        scope = posixpath.commonpath(traits.paths)
+        scope += "/" if scope and scope not in traits.paths else ""
+        outside = sum(n for path, n in self._left_in.items() if not path.startswith(scope))
+        return scope if outside >= made else ""
 
     @cached_property
     def _sides(self) -> set[bool]:
@@ -190,6 +204,11 @@ class Evidence:
             place.owner[-1:]
         )
         is_offered = traits.changes_arguments and traits.pattern.placement is Placement.INTO
+        is_other_receiver = (
+            receiver is not None
+            and not (traits.replaces_named_thing or is_same_class)
+            and receiver.last_name not in receivers
+        )
         is_library = len(place.owner) > 1 and not place.owner[0].startswith(".")
         return {
             Sign.SAME_CALLEE: is_same_callee,
@@ -204,15 +223,20 @@ class Evidence:
             Sign.UNDEFINED: self._is_undefined(receiver),
             Sign.NEW_MEMBER_MISSING: bool(variables.missing_members(traits.pattern, place.match)),
             Sign.OTHER_CLASS: bool(place.receiver_classes and their_classes) and not is_same_class,
-            Sign.OTHER_RECEIVER: receiver is not None
-            and not traits.replaces_named_thing
-            and not is_same_class
-            and receiver.last_name not in receivers,
+            Sign.OTHER_RECEIVER: is_other_receiver,
+            Sign.COMMON_MEMBER: is_other_receiver and self._replaces_common_member,
             Sign.OTHER_MEMBER: (not traits.gone or (len(members) == 1 and not traits.has_rare_name))
             and not traits.replaces_named_thing
             and "" not in members
             and _member_after(place.first) not in members,
         }
+
+    @cached_property
+    def _replaces_common_member(self) -> bool:
+        traits = self._traits
+        is_member = traits.pattern.before[0].node.role is Role.MEMBER and bool(traits.gone)
+        is_common = len(self._places) > 2 * traits.times_made and not traits.has_rare_name
+        return is_member and is_common and not traits.pattern.holds_anywhere
 
     def _declares_unread(self, place: Context) -> bool:
         pattern, node = place.pattern, place.first

@@ -244,6 +244,10 @@ class Language(ABC):
 
     def objection_to(self, old: Node, model: Node) -> str | None:
         """Why code of the model's kind would mean something else in the place of `old`."""
+        is_made_async = old.role is Role.FUNCTION and _is_async(model) and not _is_async(old)
+        waits = (next(each.source.offsets_of("await", each), None) for each in (model, old))
+        if is_made_async and [each is not None for each in waits] == [True, False]:
+            return "the examples became asynchronous in order to wait, and nothing here waits"
         return None
 
     @abstractmethod
@@ -262,8 +266,12 @@ class Language(ABC):
         """Whether it awaits only where it may, and gives no argument or parameter twice."""
         own = list(statement.walk(into_blocks=False))
         waiting = {node.enclosing_function for node in own if node.text == "await"}
-        if any(f and all(child.text != "async" for child in f.children) for f in waiting):
+        if any(function and not _is_async(function) for function in waiting):
             return False
         lists = (node for node in own if node.role in (Role.ARGUMENTS, Role.PARAMETERS))
         titles = ([title for title in map(title_of, each.children) if title] for each in lists)
         return all(len(set(each)) == len(each) for each in titles)
+
+
+def _is_async(function: Node) -> bool:
+    return any(child.text == "async" for child in function.children)

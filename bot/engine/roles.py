@@ -35,6 +35,8 @@ def other_role(
     origin, is_named = _origin(place.first), not place.pattern.is_wrapping and not is_broken
     if is_named and origin is not None and all(_origin(e.first) is (not origin) for e in examples):
         return "it is another variable with the same name"
+    if is_named and origin is not None and _is_inlined_elsewhere(place):
+        return "it is another function's variable, which is still declared"
     if not is_broken and _is_of_unrelated_class(place, examples):
         return "it belongs to an unrelated class"
     return None
@@ -134,6 +136,14 @@ def _stands_like(place: Context, example: Context) -> bool:
         return ours.siblings[0].last_name == theirs.siblings[0].last_name
     has_key = ours.parent.role is Role.KEYED
     return place.slot == example.slot and (has_key or place.has_owner_of(example))
+
+
+def _is_inlined_elsewhere(place: Context) -> bool:
+    """The examples put an expression for a variable. That says nothing about the next file's."""
+    pattern = place.pattern
+    is_inlined = bool(pattern.after) and (pattern.after or ())[0].node.role is not Role.NAME
+    is_use = place.position == "value" and place.first.text in pattern.edits[0].gist[0]
+    return is_inlined and is_use and not pattern.examples_in[place.first.source]
 
 
 def _origin(node: Node) -> bool | None:

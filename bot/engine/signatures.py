@@ -219,7 +219,9 @@ def _stale_override(
     if ours != old or old == new:
         return None
     is_lenient = any(p.variadic for p in own) or not name.source.language.rejects_extra_arguments
-    if is_lenient and _only_gains_options(before, after):
+    takes_keywords = any(p.variadic and p.keyword for p in own) and set(old) <= set(new)
+    gains_keywords = all(p.keyword and not p.required for p in after if p.name not in old)
+    if (is_lenient and _only_gains_options(before, after)) or (takes_keywords and gains_keywords):
         return None
     renamed = [b for a, b in zip(old, new, strict=False) if a != b]
     is_renaming = len(old) == len(new) and set(old).isdisjoint(renamed)

@@ -174,7 +174,7 @@ class Node:
         node: Node | None = self
         while node is not None and node.children:
             node = node.child_at(offset)
-        return node
+        return node if node and node.parent else None
 
     def dotted(self) -> tuple[str, ...] | None:
         """`("a", "b", "c")` for `a.b.c`; None for anything but a chain of names."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 from bot.engine import names
 from bot.engine.context import Context
@@ -25,6 +26,8 @@ def is_particular(place: Context, examples: Sequence[Context]) -> bool:
     if _is_plain_value_elsewhere(place, examples) or _is_recased_elsewhere(place, examples):
         return True
     if _changes_test_data_twice(pattern) or _expects_it_of_another_call(place, examples):
+        return True
+    if is_assertion(first.statement) and {*chain(*pattern.edits[0].gist)} in ({"not"}, {"!"}):
         return True
     if adds_return_type(pattern.edits[0]):
         return names.name_of(first) not in {names.name_of(each.first) for each in examples}

@@ -223,9 +223,12 @@ def test_a_value_that_is_expected_of_another_function(pull):
 def test_a_plain_keyword_with_another_value_goes_to_something_else(pull):
     left = "page.render(x, encoding=None)\n"
     values = {"quote": "charset", "split": "codec", "join": "charset"}
-    old = "".join(f"urls.{name}(x, encoding={value})\n" for name, value in values.items())
-    new = "".join(f"urls.{name}(x)\n" for name in values)
-    assert "something else" in reasons(pull({"a.py": old + left}, {"a.py": new + left}))
+    line = "def {0}_it(x, charset, codec):\n    return urls.{0}(x{1})\n"
+    old = "".join(line.format(name, f", encoding={value}") for name, value in values.items())
+    new = "".join(line.format(name, "") for name in values)
+    review = pull({"a.py": old + left}, {"a.py": new + left}).review(explain=True)
+    assert [change.template for change in review.changes] == [("encoding=$A", "")]
+    assert [each.reason for each in review.dropped] == ["the arguments go to something else"]
 
 
 def test_two_expected_values_are_no_pattern(pull):
@@ -235,3 +238,47 @@ def test_two_expected_values_are_no_pattern(pull):
 
     old, new = "too many rows", "limit: too many rows"
     assert "particular" in reasons(pull(page(old, old, old), page(new, old, new)))
+
+
+def test_a_sweep_of_one_folder_is_not_a_miss_in_the_next(pull):
+    def pages(folder, name):
+        return {f"{folder}/m{n}.py": f"import logs\nlogs.{name}({n})\n" for n in range(8)}
+
+    base = {**pages("sockets", "note"), **pages("web", "note")}
+    assert "another part" in reasons(pull(base, pages("sockets", "socket_note")))
+    del base["web/m7.py"]
+    assert len(pull(base, pages("sockets", "socket_note")).review().findings) == 7
+
+
+def test_a_common_method_of_other_things(pull):
+    sweep = Sweep("return buf.slice(%);", "return buf.subarray(%);", suffix=".js")
+    code = "".join(f"function f{n}(header) {{\n  return header.slice({n});\n}}\n" for n in range(8))
+    assert "many kinds of thing" in reasons(sweep.leaving(pull, code))
+
+
+def test_a_function_that_never_waits_stays_synchronous(pull):
+    case = "{0}def test_{1}(app):\n    {2}app.run({1})\n\n"
+    helper = "def make_request(app):\n    app.run(9)\n"
+    old, new = (
+        {"a.py": "".join(case.format(a, n, w) for n in range(3)) + helper}
+        for a, w in (("", ""), ("async ", "await "))
+    )
+    assert "async def make_request" not in fixed(pull(old, new).review()).get("a.py", "")
+
+
+def test_a_variable_that_was_inlined_in_another_file(pull):
+    sweep = Sweep("row_kind = 0\nreturn row_kind, %", "row_kind = 0\nreturn rows.kind, %")
+    code = "def f(rows):\n    row_kind = load()\n    return row_kind, 1\n"
+    assert "another function's variable" in reasons(sweep.leaving(pull, code))
+
+
+def test_where_a_long_string_breaks_is_layout(pull):
+    old = "".join(f'x{n} = ("one two " "three {n}")\n' for n in range(3))
+    new = "".join(f'x{n} = ("one " "two " "three {n}")\n' for n in range(3))
+    assert pull({"a.py": old}, {"a.py": new}).review().changes == ()
+
+
+def test_one_more_option_is_not_a_fix_that_copies_need(pull):
+    shapes = [("Menu", "titles"), ("Index", "titles")]
+    head = copies(*shapes, more="\n        found.append('--force')")
+    assert places(pull({"a.py": copies(*shapes)}, {"a.py": head}).review()) == []

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.engine import limits
-from tests.engine.sweeps import RENAME
+from tests.engine.sweeps import RENAME, Sweep
 from tests.repos import places
 
 USE = "import units\nunits.convert(1)\n"
@@ -61,3 +61,8 @@ def test_too_many_changed_files_make_a_partial_review(pull, monkeypatch):
 @pytest.mark.parametrize("path", ["a\nb.py", "a`b`.py", 'caf\u00e9 "x".py'])
 def test_any_name_will_do(pull, path):
     assert places(RENAME.leaving(pull, USE, path).review()) == [(path, 2)]
+
+
+def test_a_file_that_has_only_a_docstring(pull):
+    sweep = Sweep("return units.convert(%)", "return units.convert(%, exact=True)", "import units")
+    assert sweep.leaving(pull, '"""See units.convert."""\n').review().findings == ()

@@ -65,6 +65,20 @@ CASES = {
         },
         {"a.js": "(function () { runner.add(); })();\n"},
     ),
+    "a member of the instance that a script exports": (
+        {
+            "a.js": "const app = new App();\nmodule.exports = app;\nexports.start = app.start;\n",
+            "b.js": "const { start } = require('./a');\n",
+        },
+        {"a.js": "const app = new App();\nmodule.exports = app;\n"},
+    ),
+    "a new keyword that the override passes on unseen": (
+        {
+            "a.py": "class A:\n    def drop(self, *, schema=None, **kw): ...\n",
+            "b.py": "from a import A\nclass B(A):\n    def drop(self, *, schema=None, **kw): ...\n",
+        },
+        {"a.py": "class A:\n    def drop(self, *, if_exists=None, schema=None, **kw): ...\n"},
+    ),
     "a field that only took another's place": (
         {"a.ts": "interface A { first?: Id; z: 1 }\ninterface B extends A { first?: Id }\n"},
         {"a.ts": "interface A { other?: Id; z: 1 }\ninterface B extends A { first?: Id }\n"},

@@ -129,6 +129,8 @@ def _places_at(node: Node, traits: Traits) -> Iterator[Context]:
     pattern, pull = traits.pattern, traits.pull
     if pattern.is_beside or pattern.after is None:
         return
+    if pattern.after == () and len(pattern.edits) == 1 and pattern.before[0].node.is_statement:
+        return  # one deleted use does not show that the next can go too
     starts = [*node.children, node] if node.role in _LISTS else [node]
     for match in matches_around(starts, pattern, pull.matcher(), in_match=True):
         place = Context(pattern, match, pull.base)

@@ -58,10 +58,17 @@ def _is_peculiar(edit: Edit) -> bool:
         return True
     if any(label.siblings[0].role is Role.SELF for label in _labels_added_by(edit)):
         return True  # a new member of its own is a new feature
+    has_text = any(node.kind == "text" for node in edit.nodes(edit.new))
+    if not edit.old and has_text and edit.new[0].is_statement and _is_call(edit.new[0]):
+        return True  # one more option, route or message
     is_value = all(node.role is Role.LITERAL for node in (*edit.old, *edit.new))
     return (
         is_value or edit.site.role is Role.PARAMETERS or edit.site.field in ("name", "return_type")
     )
+
+
+def _is_call(statement: Node) -> bool:
+    return [child.role for child in statement.children] == [Role.CALL]
 
 
 def _labels_added_by(edit: Edit) -> list[Node]:

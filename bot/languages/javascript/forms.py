@@ -19,7 +19,7 @@ class Forms(Language):
                 return "it uses `this` or `arguments`, which would become something else"
         keyword = _keyword_of(model)
         if keyword not in ("let", "const") or _keyword_of(old) in ("", keyword):
-            return None
+            return super().objection_to(old, model)
         declared = [n for n in old.walk(into_blocks=False) if _is_declared_by(n, old)]
         if keyword == "const" and any(map(_is_assigned_again, declared)):
             return "the variable is assigned again"

@@ -119,10 +119,14 @@ class Modules(Language):
         """A CommonJS module's exports can be built in any way, so a mention is enough."""
         is_common_js = not any(each.kind == "export_statement" for each in source.root.children)
         spreads = re.search(
-            rb"\.\.\.require|exports = require|assign\((module\.)?exports", source.text
+            rb"\.\.\.require|exports = (require|new )|assign\((module\.)?exports", source.text
         )
         if spreads is not None or (is_common_js and source.identifiers(name)):
             return True
+        whole = self.main_export(source) if is_common_js else None
+        value = names.value_given_to(whole) if whole else None
+        if value and value.role is Role.CALL:
+            return True  # an instance has its class's members
         # TypeScript believes the declarations beside a script.
         types = source.project.snapshot.read(posixpath.splitext(source.path)[0] + ".d.ts")
         return any(True for _ in offsets_in(types or b"", name.encode()))
