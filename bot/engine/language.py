@@ -245,9 +245,8 @@ class Language(ABC):
     def objection_to(self, old: Node, model: Node) -> str | None:
         """Why code of the model's kind would mean something else in the place of `old`."""
         is_made_async = old.role is Role.FUNCTION and _is_async(model) and not _is_async(old)
-        waits = (next(each.source.offsets_of("await", each), None) for each in (model, old))
-        if is_made_async and [each is not None for each in waits] == [True, False]:
-            return "the examples became asynchronous in order to wait, and nothing here waits"
+        if is_made_async and not any(map(old.code.count, (b"await", b"yield", b"async "))):
+            return "nothing here waits, so it has no reason to become asynchronous"
         return None
 
     @abstractmethod

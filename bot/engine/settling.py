@@ -132,7 +132,10 @@ def _adds_unused_variable(suspect: Suspect, suspects: Sequence[Suspect]) -> bool
     pattern, match = suspect.pattern, suspect.match
     assert pattern is not None and match is not None
     place, after = match.nodes[0], pattern.after or ()
-    if not place.is_statement or (pattern.is_beside and not place.enclosing_function):
+    is_caught = pattern.is_wrapping and place.statement.kind == "try_statement"
+    if not (place.is_statement or is_caught) or (
+        pattern.is_beside and not place.enclosing_function
+    ):
         return False
     used_here = [node.text for node in variables.names_in((*pattern.before, *after))]
     unused = {name for name in variables.declared_by(pattern, match) if used_here.count(name) == 1}

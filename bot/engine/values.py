@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from bot.engine import names
@@ -10,10 +10,11 @@ from bot.engine.context import Context
 from bot.engine.grouping import adds_return_type
 from bot.engine.paths import is_assertion, is_test
 from bot.engine.patterns import Pattern, Placement
-from bot.engine.syntax import Role, walk_all
+from bot.engine.syntax import Node, Role, walk_all
 from bot.engine.terms import holes_in
 
 _SHORTEST_TELLING_VALUE = 3
+_JUMPS = frozenset({"break", "continue", "return"})
 _TRUTHS = ("true", "false")
 
 
@@ -28,6 +29,8 @@ def is_particular(place: Context, examples: Sequence[Context]) -> bool:
     if _changes_test_data_twice(pattern) or _expects_it_of_another_call(place, examples):
         return True
     if is_assertion(first.statement) and {*chain(*pattern.edits[0].gist)} in ({"not"}, {"!"}):
+        return True
+    if all(side and _JUMPS.issuperset(side) for side in pattern.edits[0].gist):
         return True
     if adds_return_type(pattern.edits[0]):
         return names.name_of(first) not in {names.name_of(each.first) for each in examples}
@@ -83,7 +86,11 @@ def _drops_another_value(place: Context, examples: Sequence[Context]) -> bool:
     for name, run in place.match.holes.items() if is_replaced else ():
         theirs = [node for each in examples for node in each.match.holes[name]]
         texts = {node.text for node in theirs}
-        if name in carried or len(run) != 1 or run[0].text in texts:
+        if name in carried or len(run) != 1:
+            continue
+        if _lacks_their_calls([run], [each.match.holes[name] for each in examples]):
+            return True
+        if run[0].text in texts:
             continue
         is_number = all(text.isdecimal() for text in (run[0].text, *texts))
         is_text = all(node.kind == "text" for node in (run[0], *theirs))
@@ -97,12 +104,15 @@ def _expects_it_of_another_call(place: Context, examples: Sequence[Context]) -> 
     edit = place.pattern.edits[0]
     new = (node for node in edit.nodes(edit.new) if node.role is Role.LITERAL)
     is_expectation = is_assertion(edit.result) and any(n.text in edit.gist[1] for n in new)
-    if not is_expectation or len(examples) < 2:
-        return False
+    theirs = [[n for run in each.match.holes.values() for n in run] for each in examples]
+    return is_expectation and _lacks_their_calls(place.match.holes.values(), theirs)
 
-    def callees(at: Context) -> set[str]:
-        filled = walk_all(node for run in at.match.holes.values() for node in run)
-        return {node.last_name for node in filled if node.is_first_in(Role.CALL)}
 
-    everywhere = set.intersection(*map(callees, examples))
-    return bool(everywhere) and everywhere.isdisjoint(callees(place))
+def _lacks_their_calls(ours: Iterable[Sequence[Node]], theirs: Sequence[Sequence[Node]]) -> bool:
+    """Whether every example calls something in its holes, and the place calls none of that."""
+
+    def callees(nodes: Iterable[Node]) -> set[str]:
+        return {node.last_name for node in walk_all(nodes) if node.is_first_in(Role.CALL)}
+
+    everywhere = set.intersection(*map(callees, theirs)) if len(theirs) > 1 else set()
+    return bool(everywhere) and everywhere.isdisjoint(callees(chain(*ours)))

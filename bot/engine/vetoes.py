@@ -63,6 +63,8 @@ def veto(
         return "the examples only respelt a name, which is each file's own affair"
     if not is_broken and _adds_idle_parameter(place, examples):
         return "the examples went on to read the new parameter, and nothing here does"
+    if _marks_read_variable_unused(place):
+        return "the examples marked variables that nothing reads, and this one is read"
     if _makes_new_variable(place):
         return "the new variable is made from it"
     if variables.reads_own_variable(pattern, match):
@@ -174,6 +176,16 @@ def _toggles_a_test(edit: Edit) -> bool:
     )
 
 
+def _marks_read_variable_unused(place: Context) -> bool:
+    first, pattern = place.first, place.pattern
+    new = [term.node.text for term in pattern.after or ()]
+    if first.role is not Role.NAME or new not in (["_"], [f"_{first.text}"]):
+        return False
+    found = names.declarations_of(first) if first.enclosing_function else []
+    were_unread = all(names.is_declaration(each.nodes[0]) for each in pattern.examples)
+    return bool(found) and were_unread and len(names.occurrences_of(found[0])) > 1
+
+
 def _makes_new_variable(place: Context) -> bool:
     """In `text = str(value)`, when the examples went from `value` to `text`."""
     after, first = place.pattern.after or (), place.first
@@ -205,7 +217,7 @@ def _is_inside_replacement(place: Context) -> bool:
     if _is_at_home_of_replacement(place):
         return True
     around = {names.name_of(node) for node in first.ancestors() if node.role in DEFINITIONS}
-    around -= {leaf.node.last_name for leaf in leaves_in(pattern.before)}
+    kept = {leaf.node.last_name for leaf in leaves_in(pattern.before)}
     for leaf in leaves_in(pattern.after or ()):
         if leaf.node.last_name not in around:
             continue
@@ -214,6 +226,10 @@ def _is_inside_replacement(place: Context) -> bool:
             definition = names.definition_named_by(found) if found else None
             if definition and definition.role is Role.FUNCTION and definition.contains(first):
                 return True
-        elif leaf.node.parent and leaf.node.parent.role in (Role.MEMBER, Role.CALL):
+        elif leaf.node.text not in kept and _is_called_or_member(leaf.node):
             return True
     return False
+
+
+def _is_called_or_member(name: Node) -> bool:
+    return name.parent is not None and name.parent.role in (Role.MEMBER, Role.CALL)

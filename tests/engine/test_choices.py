@@ -282,3 +282,42 @@ def test_one_more_option_is_not_a_fix_that_copies_need(pull):
     shapes = [("Menu", "titles"), ("Index", "titles")]
     head = copies(*shapes, more="\n        found.append('--force')")
     assert places(pull({"a.py": copies(*shapes)}, {"a.py": head}).review()) == []
+
+
+def test_a_helper_that_is_named_after_what_it_wraps(pull):
+    imports = ("import datetime", "from shop.left import now")
+    sweep = Sweep("return datetime.now(1), %", "return now(), %", *imports)
+    code = "import datetime\ndef now():\n    return datetime.now(1)\n"
+    assert "replacement itself" in reasons(sweep.leaving(pull, code))
+
+
+def test_only_unread_parameters_are_marked_unused(pull):
+    def page(name):
+        guards = "".join(f"guard{n}((to, {name}) => to.path + {n});\n" for n in range(3))
+        return {"a.js": guards + "guard((to, origin) => origin.path);\n"}
+
+    assert "this one is read" in reasons(pull(page("origin"), page("_origin")))
+
+
+def test_where_a_loop_goes_on_is_its_own_affair(pull):
+    sweep = Sweep("for row in %:\n    continue", "for row in %:\n    break")
+    code = "def f(rows):\n    for row in rows:\n        continue\n"
+    request = sweep.leaving(pull, code)
+    assert places(request.review()) == []
+
+
+def test_a_condition_that_the_new_form_stands_for(pull):
+    old = "".join(f"mark.skip_if(version(db{n}) < 6, 'old')\n" for n in range(3))
+    left = "mark.skip_if(is_pypy, 'old')\n"
+    new = "mark.needs_version(6)\n" * 3
+    head, base = ({"a.py": "import mark\n" + text + left} for text in (new, old))
+    assert places(pull(base, head).review()) == []
+
+
+def test_a_copy_that_had_kept_its_originals_name(pull):
+    def page(name, label):
+        code = COPY.format(name=name, method="titles", more=f"\n        log({label}=found)")
+        return {f"{name.lower()}.py": code}
+
+    base = {**page("Menu", "menu"), **page("Index", "menu")}
+    assert places(pull(base, page("Index", "index")).review()) == []

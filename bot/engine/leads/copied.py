@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import Counter
 from collections.abc import Sequence
 
@@ -54,8 +55,10 @@ def _is_peculiar(edit: Edit) -> bool:
     if is_test(edit.parent.source.path) or edit.site.enclosing(Role.PARAMETERS):
         return True
     class_ = edit.site.enclosing(Role.CLASS)
-    if class_ and names.name_of(class_) in edit.gist[1]:
-        return True
+    own_names = f"{names.name_of(class_)} {posixpath.basename(edit.site.source.path)}".lower()
+    is_swap = list(map(len, edit.gist)) == [1, 1]
+    if is_swap and len(edit.gist[1][0]) > 3 and edit.gist[1][0].lower() in own_names:
+        return True  # it had kept the name of what it was copied from
     if any(label.siblings[0].role is Role.SELF for label in _labels_added_by(edit)):
         return True  # a new member of its own is a new feature
     has_text = any(node.kind == "text" for node in edit.nodes(edit.new))
