@@ -54,11 +54,10 @@ def _other_call(place: Context, examples: Sequence[Context]) -> str | None:
     is_whole_list = place.first is place.holder and pattern.placement is Placement.INSTEAD
     if not (is_named or is_whole_list) and place.slot not in {each.slot for each in examples}:
         return "the call has other arguments than the examples had"
-    if (
-        not is_named
-        and pattern.after == ()
-        and _is_followed(place) > any(map(_is_followed, examples))
-    ):
+    is_dropped = not is_named and pattern.after == ()
+    if is_dropped and _size(place) < min(map(_size, examples)) and _is_followed(place):
+        return "the call has as few arguments as the examples have now"
+    if is_dropped and _is_followed(place) > any(map(_is_followed, examples)):
         return "a later argument would take its place"
     return None
 
@@ -129,6 +128,10 @@ def _has_other_entries(place: Context, examples: Sequence[Context]) -> bool:
 
 def titles_in(holder: Node) -> set[str]:
     return set(filter(None, map(title_of, holder.children)))
+
+
+def _size(at: Context) -> int:
+    return len(at.first.siblings)
 
 
 def _is_followed(argument: Context) -> bool:

@@ -96,7 +96,7 @@ def test_a_new_entry_goes_only_into_a_table_with_the_same_keys(pull):
 
 def test_an_argument_is_dropped_only_once(pull):
     page = "".join(f"def f{n}(a, b):\n    return open_port({{}}a, b{n})\n" for n in range(3))
-    request = pull({"a.py": page.format("x, ", "y, ", "z, ")}, {"a.py": page.format("", "", "")})
+    request = pull({"a.py": page.format(*["x, "] * 3)}, {"a.py": page.format("", "", "")})
     assert places(request.review()) == []
 
 
@@ -321,3 +321,10 @@ def test_a_copy_that_had_kept_its_originals_name(pull):
 
     base = {**page("Menu", "menu"), **page("Index", "menu")}
     assert places(pull(base, page("Index", "index")).review()) == []
+
+
+def test_a_call_that_is_short_already_loses_no_argument(pull):
+    page = "".join(f"def f{n}(x, a, b):\n    return open_port({{}}a, b)\n" for n in range(3))
+    page += "def g(x, b):\n    return open_port(x, b)\n"
+    request = pull({"a.py": page.format(*["x, "] * 3)}, {"a.py": page.format("", "", "")})
+    assert "as few arguments" in reasons(request)
