@@ -50,7 +50,10 @@ def _of_variable(upheaval: Upheaval, new: Node, pull: PullRequest) -> tuple[list
 def _of_member(upheaval: Upheaval, new: Node, pull: PullRequest) -> tuple[list[Node], bool]:
     """It can be renamed if every use that is left plainly belongs to it."""
     definition = _old_definition(upheaval, new, pull)
-    if definition is None or _is_defined_anywhere(new, pull):
+    if definition is None or (definition, new.text) in pull.followed:
+        return [], False  # each renamed use leads to the same places
+    pull.followed.add((definition, new.text))
+    if _is_defined_anywhere(new, pull):
         return [], False
     named = [
         n for s in sources_with(upheaval.name, upheaval, pull) for n in s.identifiers(upheaval.name)

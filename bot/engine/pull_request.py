@@ -27,6 +27,7 @@ class PullRequest:
         self.head = head
         self.files = PathFilter(head, options)
         self.limits_hit: list[str] = []
+        self.followed: set[tuple[Node, str]] = set()  # a definition, and its uses' new name
         sides = ([self._if_code(each.old_path), self._if_code(each.new_path)] for each in changes)
         self.changes = [FileChange(*paths) for paths in sides if any(paths)]
         self.added_paths = {c.new_path for c in self.changes if c.new_path and not c.old_path}
