@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from bot.engine.results import Options, Review
+from bot.engine.model.results import Options, Review
+from bot.engine.model.snapshot import Comparison
 from bot.engine.review import review, scan
-from bot.engine.snapshot import Snapshot
 from bot.git.objects import Objects
-from bot.git.repository import Comparison, commit_named, compare_commits, open_repository
+from bot.git.repository import commit_named, compare_commits, open_repository
 from bot.git.snapshots import TreeSnapshot
 from bot.languages import all_languages
 from rules_store.catalog import shipped_patterns
@@ -47,7 +48,8 @@ def review_commits(
     joined = (
         TreeSnapshot(repository, commit_named(repository, target).tree, objects) if target else None
     )
-    return review_comparison(compare_commits(repository, *commits, objects), known, options, joined)
+    comparison = replace(compare_commits(repository, *commits, objects), target=joined)
+    return review_comparison(comparison, known, options)
 
 
 def scan_commit(
@@ -63,15 +65,5 @@ def review_comparison(
     comparison: Comparison,
     known: Iterable[PatternRecord] = (),
     options: Options = _DEFAULTS,
-    target: Snapshot | None = None,
 ) -> Review:
-    records = chain(known, shipped_patterns())
-    return review(
-        comparison.base,
-        comparison.head,
-        comparison.changes,
-        all_languages(),
-        records,
-        options,
-        target,
-    )
+    return review(comparison, all_languages(), chain(known, shipped_patterns()), options)

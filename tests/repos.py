@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pygit2
 
-from bot.engine.results import Options
+from bot.engine.model.results import Options
 from bot.pipeline import review_commits
 
 SIGNATURE = pygit2.Signature("Tests", "tests@example.com", 1_700_000_000, 0)

@@ -9,8 +9,9 @@ from itertools import chain
 from bot.cli.known import written_patterns
 from bot.cli.reviewing import add_review_arguments, deliver, repository_to_review
 from bot.config.lookup import options_in
-from bot.engine.snapshot import Snapshot
+from bot.engine.model.snapshot import Snapshot
 from bot.git import repository as git
+from bot.git.history import messages_between
 from bot.git.snapshots import TreeSnapshot
 from bot.knowledge.local import CloneStore
 from bot.pipeline import review_comparison
@@ -39,5 +40,7 @@ def run(arguments: Namespace) -> int:
         rules = comparison.head
     known = chain(written_patterns(rules), CloneStore(repository).applicable_to(base, comparison))
     options = replace(options_in(rules), explain=arguments.explain)
-    review = review_comparison(comparison, known, options, None if base == start else target)
+    messages = messages_between(repository, start, head)
+    comparison = replace(comparison, messages=messages, target=None if base == start else target)
+    review = review_comparison(comparison, known, options)
     return deliver(review, repository, arguments)

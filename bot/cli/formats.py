@@ -9,7 +9,7 @@ from dataclasses import asdict
 
 import pygit2
 
-from bot.engine.results import Review
+from bot.engine.model.results import Finding, Review
 from bot.git.patch import patch_of
 
 
@@ -24,7 +24,8 @@ def _write_json(review: Review, repository: pygit2.Repository) -> None:
 
 
 def json_document(review: Review) -> dict[str, object]:
-    shown = {f.pattern_id for f in review.findings} | {d.pattern_id for d in review.dropped}
+    shown = {f.pattern_id for f in (*review.findings, *review.hints)}
+    shown |= {each.pattern_id for each in review.dropped}
     return {
         "patterns": [
             {
@@ -37,21 +38,11 @@ def json_document(review: Review) -> dict[str, object]:
                 "message": change.record.reason if change.record else "",
                 "examples": [asdict(place) for place in change.examples],
             }
-            for change in review.changes
+            for change in review.patterns
             if change.id in shown
         ],
-        "findings": [
-            {
-                "id": finding.id,
-                "pattern": finding.pattern_id,
-                **asdict(finding.place),
-                "reason": finding.reason,
-                "code": finding.code,
-                "fixed_code": finding.fixed_code,
-                "unit": asdict(finding.unit) if finding.unit else None,
-            }
-            for finding in review.findings
-        ],
+        "findings": list(map(_entry, review.findings)),
+        "hints": list(map(_entry, review.hints)),
         "patch": patch_of(review.fixed_files).decode(errors="surrogateescape"),
         "skipped": [{"path": path, "cause": cause} for path, cause in review.skipped],
         "limits_hit": review.limits_hit,
@@ -63,6 +54,19 @@ def json_document(review: Review) -> dict[str, object]:
             }
             for each in review.dropped
         ],
+    }
+
+
+def _entry(finding: Finding) -> dict[str, object]:
+    return {
+        "id": finding.id,
+        "pattern": finding.pattern_id,
+        "kind": finding.kind,
+        **asdict(finding.place),
+        "reason": finding.reason,
+        "code": finding.code,
+        "fixed_code": finding.fixed_code,
+        "unit": asdict(finding.unit) if finding.unit else None,
     }
 
 

@@ -12,7 +12,7 @@ from functools import cached_property
 import pygit2
 
 from bot.cli.text import printable
-from bot.engine.snapshot import Snapshot
+from bot.engine.model.snapshot import Snapshot
 from bot.errors import UserError
 from bot.git.repository import commit_named
 from bot.git.snapshots import TreeSnapshot, WorkingSnapshot

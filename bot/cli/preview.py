@@ -6,6 +6,7 @@ import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import pygit2
@@ -16,7 +17,7 @@ from bot.cli.reviewing import add_repo_argument
 from bot.cli.terminal import print_heading, print_review
 from bot.config.lookup import options_in
 from bot.git import repository as git
-from bot.git.history import Step, pull_number_of
+from bot.git.history import Step, messages_between, pull_number_of
 from bot.git.objects import Objects
 from bot.git.snapshots import TreeSnapshot
 from bot.knowledge.deferral import Trimmed, ids_to_defer, without_deferred
@@ -72,6 +73,9 @@ class _Replay:
     def review_and_merge(self, commit: pygit2.Commit) -> Trimmed:
         parent = commit.parents[0]
         comparison = git.compare_commits(self._repository, parent, commit, self._objects)
+        comparison = replace(
+            comparison, messages=messages_between(self._repository, parent, commit)
+        )
         learnt = applicable(self._memory.patterns, lambda _: True, parent.commit_time)
         review = review_comparison(comparison, [*self._written, *learnt], self._options)
         trimmed = without_deferred(review, self._deferred)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pygit2
 
 from bot.cli import formats
-from bot.engine.results import Review
+from bot.engine.model.results import Review
 from bot.errors import UserError
 from bot.git.repository import open_repository
 from bot.git.snapshots import WorkingSnapshot

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from urllib.parse import quote
 
 from bot.cli.text import capitalised
-from bot.engine.results import Change, Finding, Review
+from bot.engine.model.results import Finding, PatternSummary, Review
 
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -18,7 +18,7 @@ _Json = dict[str, object]
 
 def sarif_document(review: Review) -> _Json:
     reported = {finding.pattern_id for finding in review.findings}
-    changes = {change.id: change for change in review.changes if change.id in reported}
+    changes = {change.id: change for change in review.patterns if change.id in reported}
     notes = [f"Skipped {path}: {cause}." for path, cause in review.skipped]
     notes += [f"This review is partial: {limit}." for limit in review.limits_hit]
     invocation = {
@@ -40,14 +40,14 @@ def _message(text: str) -> _Json:
     return {"text": re.sub(r"\[([^\[\]]*)\]\(", r"\\[\1\\](", plain)}
 
 
-def _summary(change: Change) -> str:
+def _summary(change: PatternSummary) -> str:
     before, after = (" ".join(side.split())[:200] for side in (change.before, change.after))
     if before and after:
         return f"Change {before} to {after}"
     return f"Remove {before}" if before else f"Add {after}"
 
 
-def _rule(change: Change) -> _Json:
+def _rule(change: PatternSummary) -> _Json:
     reason = change.record.reason if change.record else ""
     description = _message(reason or f"{capitalised(change.evidence)}.")
     return {
@@ -59,7 +59,7 @@ def _rule(change: Change) -> _Json:
     }
 
 
-def _result(finding: Finding, change: Change) -> _Json:
+def _result(finding: Finding, change: PatternSummary) -> _Json:
     place = finding.place
     file = {"uri": quote(os.fsencode(place.path)), "uriBaseId": "%SRCROOT%"}
     lines = {"startLine": place.start_line, "endLine": place.end_line}

@@ -10,9 +10,9 @@ from bot.cli.known import NONE_KNOWN, Known, add_choice_arguments
 from bot.cli.reviewing import add_review_arguments, deliver, repository_to_review
 from bot.cli.text import counted
 from bot.config.lookup import options_in
-from bot.engine.results import Options
+from bot.engine.model.results import Options
+from bot.engine.model.snapshot import Snapshot
 from bot.engine.review import scan
-from bot.engine.snapshot import Snapshot
 from bot.knowledge.everyday import everyday_ids, is_mined
 from bot.languages import all_languages
 from rules_store.record import PatternRecord

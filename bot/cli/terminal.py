@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.text import Text
 
 from bot.cli.text import capitalised, counted, printable
-from bot.engine.results import Change, Finding, Place, Review
-from bot.engine.units import is_risky
+from bot.engine.model.results import Finding, PatternSummary, Place, Review
+from bot.engine.symbols.units import is_risky
 
 
 def _line(*parts: tuple[str, str]) -> Text:
@@ -23,7 +23,7 @@ def print_heading(text: str) -> None:
 def print_review(review: Review, workdir: str | None) -> None:
     explained = {each.pattern_id for each in review.dropped}
     lines: list[Text] = []
-    for change in review.changes:
+    for change in review.patterns:
         if review.findings_of(change) or change.id in explained:
             lines += _change(change, review, workdir)
     lines.append(_line((_summary(review), "bold")))
@@ -32,7 +32,7 @@ def print_review(review: Review, workdir: str | None) -> None:
     Console(soft_wrap=True).print(Text("\n").join(lines))
 
 
-def _change(change: Change, review: Review, workdir: str | None) -> list[Text]:
+def _change(change: PatternSummary, review: Review, workdir: str | None) -> list[Text]:
     findings = review.findings_of(change)
     lines = [
         _line(

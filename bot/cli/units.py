@@ -11,9 +11,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from bot.cli.text import counted, printable
-from bot.engine.project import Project
-from bot.engine.results import Unit
-from bot.engine.units import units_of
+from bot.engine.model.results import Unit
+from bot.engine.symbols.units import units_of
+from bot.engine.syntax.project import Project
 from bot.errors import UserError
 from bot.knowledge.snippets import MemorySnapshot
 from bot.languages import all_languages

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from bot.engine.results import Options
-from bot.engine.snapshot import Snapshot
+from bot.engine.model.results import Options
+from bot.engine.model.snapshot import Snapshot
 
 SETTINGS_PATHS = (".github/superpattern.yml", ".github/superpattern.yaml")
 

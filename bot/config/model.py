@@ -9,7 +9,7 @@ from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic.json_schema import GenerateJsonSchema
 
-from bot.engine.results import Options
+from bot.engine.model.results import Options
 from bot.spelling import nearest
 from rules_store.catalog import shipped_patterns
 

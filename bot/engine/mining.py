@@ -8,30 +8,29 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from bot.engine import names
-from bot.engine.compiling import words_in_terms
-from bot.engine.definitions import Fate, Upheaval, upheavals
-from bot.engine.deprecation import is_deprecated
-from bot.engine.edits import Edit
-from bot.engine.grouping import is_learnable, repeated_patterns, single_patterns
-from bot.engine.matching import Matcher
-from bot.engine.patterns import Pattern, Placement
-from bot.engine.project import Project
-from bot.engine.pull_request import PullRequest
-from bot.engine.records import (
+from bot.engine.change.definitions import Fate, Upheaval, upheavals
+from bot.engine.change.pull_request import PullRequest
+from bot.engine.detectors.broken_use.uses import defines_member
+from bot.engine.detectors.sweep.migration import Tally
+from bot.engine.diff.edits import Edit
+from bot.engine.model.results import Place
+from bot.engine.model.snapshot import FileChange
+from bot.engine.patterns.grouping import is_learnable, repeated_patterns, single_patterns
+from bot.engine.patterns.pattern import Pattern, Placement
+from bot.engine.patterns.records import (
     call_around,
     callee_of_all,
     callee_taking,
     record_in_context,
     record_of,
 )
-from bot.engine.report import place_of
-from bot.engine.results import Place
-from bot.engine.search import matches_in
-from bot.engine.snapshot import FileChange
-from bot.engine.syntax import Node, Role
-from bot.engine.terms import Reference, Tree, holes_in, leaves_in
-from bot.engine.uses import defines_member
+from bot.engine.patterns.terms import Leaf, Reference, Tree, holes_in, leaves_in
+from bot.engine.search.occurrences import matches_of
+from bot.engine.symbols import names
+from bot.engine.symbols.deprecation import is_deprecated
+from bot.engine.symbols.places import place_of
+from bot.engine.syntax.nodes import Node, Role
+from bot.engine.syntax.project import Project
 from rules_store.record import Instance, Landing, PatternRecord
 
 _LARGEST_EDIT = 800  # bytes; a larger one is new work
@@ -41,8 +40,6 @@ _MOST_LEAVES = 12  # on one side; with more, it is a piece of code that was copi
 
 _LAYOUT = b" \t\r\n\\,;'\""
 _WORDY = (Role.NAME, Role.LABEL, Role.SELF, Role.LITERAL)
-
-Leaf = Reference | Tree
 
 
 def mine(commit: PullRequest, landing: Landing, made_in: Instance) -> Iterator[PatternRecord]:
@@ -56,7 +53,7 @@ def mine(commit: PullRequest, landing: Landing, made_in: Instance) -> Iterator[P
     repeated = repeated_patterns(_having_a_peer(edits))
     for pattern in (*repeated, *_lone_patterns(edits, repeated)):
         places = sorted(map(_place, pattern.edits), key=lambda p: (p.path, p.start_line))
-        record = record_of(pattern, places) if _speaks_for_itself(pattern) else None
+        record = record_of(pattern, places) if _speaks_for_itself(pattern, commit) else None
         if record is None and _is_no_coincidence(pattern):
             record = record_in_context(pattern, places)
         if record is None:
@@ -123,16 +120,16 @@ def _is_no_coincidence(pattern: Pattern) -> bool:
     return len(pattern.edits) >= _PLACES_OF_AN_IDIOM and bool(pattern.after)
 
 
-def _speaks_for_itself(pattern: Pattern) -> bool:
+def _speaks_for_itself(pattern: Pattern, commit: PullRequest) -> bool:
     """Whether the examples show that the old form is out of date wherever it stands."""
     if pattern.placement is not Placement.INSTEAD or pattern.after is None:
         return False
     is_general = _names_what_goes(pattern) and not _is_particular(pattern)
-    return is_general and not _is_half(pattern) and not _is_mostly_left(pattern)
+    return is_general and not _is_half(pattern) and not _is_mostly_left(pattern, commit)
 
 
 def _names_what_goes(pattern: Pattern) -> bool:
-    gone = _differences(pattern)[0]
+    gone = pattern.gone
     if call := call_around(pattern):
         callee = call.children[0]
         is_named = names.symbol_of(callee) or names.is_distinctive(callee.last_name)
@@ -143,7 +140,7 @@ def _names_what_goes(pattern: Pattern) -> bool:
 
 def _is_particular(pattern: Pattern) -> bool:
     """Whether it holds the code or the values that its own places happened to have."""
-    before, after, come = pattern.before, pattern.after or (), _differences(pattern)[1]
+    before, after, come = pattern.before, pattern.after or (), pattern.come
     if max(len(leaves_in(side)) + len(holes_in(side)) for side in (before, after)) > _MOST_LEAVES:
         return True
     if before[0].node.role is Role.LIST:
@@ -161,29 +158,13 @@ def _is_half(pattern: Pattern) -> bool:
     return bool(shared - {pattern.edits[0].gist})
 
 
-def _is_mostly_left(pattern: Pattern) -> bool:
+def _is_mostly_left(pattern: Pattern, commit: PullRequest) -> bool:
     """Whether the edited files go on using the old form, which then has a use of its own."""
-    word = max(words_in_terms(pattern.before), key=len, default="")
-    matcher = Matcher(pattern.before[0].node.source.project, by_spelling=pattern.is_respelling)
-    files = {edit.result.source for edit in pattern.edits}
-    left = (m for file in files for m in matches_in(file, pattern, word, matcher, in_match=True))
+    left = matches_of(pattern, commit, paths=pattern.paths)
     callee = call.children[0].last_name if (call := call_around(pattern)) else ""
     same = (m for m in left if callee in ("", callee_taking(m.nodes[0])))
-    return len(list(islice(same, len(pattern.edits)))) == len(pattern.edits)
-
-
-def _differences(pattern: Pattern) -> tuple[list[Leaf], list[Leaf]]:
-    """The leaves that go, and those that come."""
-    old, new = leaves_in(pattern.before), leaves_in(pattern.after or ())
-    before, after = ({_spelling(leaf) for leaf in side} for side in (old, new))
-    return (
-        [leaf for leaf in old if _spelling(leaf) not in after],
-        [leaf for leaf in new if _spelling(leaf) not in before],
-    )
-
-
-def _spelling(leaf: Leaf) -> object:
-    return leaf.symbol if isinstance(leaf, Reference) else leaf.node.text
+    made = len(pattern.edits)
+    return not Tally(made, len(list(islice(same, made + 1)))).is_most
 
 
 def _is_rare_member(leaf: Leaf) -> bool:
@@ -214,7 +195,7 @@ class _Endings:
             else self._is_lost_keyword(leaf.node, call)
             if call
             else _is_rare_member(leaf) and leaf.node.text in self._lost_members
-            for leaf in _differences(pattern)[0]
+            for leaf in pattern.gone
         )
 
     def _is_ended(self, reference: Reference) -> bool:

@@ -2,55 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from bot.engine import collector, limits
-from bot.engine.compiling import compile_record
-from bot.engine.conclusion import conclude
-from bot.engine.definitions import upheavals
-from bot.engine.documents import mentions
-from bot.engine.grouping import repeated_patterns, single_patterns
-from bot.engine.known import known_patterns
-from bot.engine.language import Language
-from bot.engine.leads import broken, copied, repeated, revived, threaded
-from bot.engine.patterns import Pattern
-from bot.engine.project import Project
-from bot.engine.pull_request import PullRequest
-from bot.engine.results import Options, Review
-from bot.engine.snapshot import FileChange, Snapshot
-from bot.engine.suspects import Docket
-from bot.engine.syntax import Role
-from bot.engine.terms import Reference
+from bot.engine.change.analysis import Analysis, patterns_made_in
+from bot.engine.change.definitions import upheavals
+from bot.engine.change.intent import Intent
+from bot.engine.change.pull_request import PullRequest
+from bot.engine.detectors import broken_use, copy, known_pattern, sweep
+from bot.engine.detectors.candidates import Outcome
+from bot.engine.findings.conclusion import conclude
+from bot.engine.model import collector
+from bot.engine.model.results import Kind, Options, Review
+from bot.engine.model.snapshot import Comparison, Snapshot
+from bot.engine.patterns.compiling import compile_record
+from bot.engine.search.occurrences import expect_searches_for
+from bot.engine.syntax.language import Language
+from bot.engine.syntax.project import Project
 from rules_store.record import PatternRecord
+
+DETECTORS: dict[Kind, Callable[[Analysis], Iterator[Outcome]]] = {
+    Kind.BROKEN_USE: broken_use.detect,
+    Kind.KNOWN_PATTERN: known_pattern.detect,
+    Kind.SWEEP: sweep.detect,
+    Kind.COPY: copy.detect,
+}
 
 
 @collector.paused()
 def review(
-    base: Snapshot,
-    head: Snapshot,
-    changes: Sequence[FileChange],
+    comparison: Comparison,
     languages: Sequence[Language],
     known: Iterable[PatternRecord],
     options: Options,
-    target: Snapshot | None = None,
 ) -> Review:
-    """`target` is the branch that the pull request will join, if that has moved on from `base`."""
-    languages = _chosen(languages, options)
-    pull = PullRequest(Project(base, languages), Project(head, languages), changes, options)
+    analysis = analyse(comparison, _chosen(languages, options), known, options)
+    outcomes: list[Outcome] = []
+    for kind, detect in DETECTORS.items():
+        if kind not in options.ignored:
+            with analysis.pull.skipping_if_too_deep():
+                outcomes += detect(analysis)
+    return conclude(outcomes, analysis)
+
+
+def analyse(
+    comparison: Comparison,
+    languages: Sequence[Language],
+    known: Iterable[PatternRecord],
+    options: Options,
+) -> Analysis:
+    base, head = Project(comparison.base, languages), Project(comparison.head, languages)
+    authored = Project(comparison.authored, languages) if comparison.authored else None
+    pull = PullRequest(base, head, comparison.changes, options, authored)
     records = [each for each in known if each.id not in options.ignored] if pull.changes else []
-    patterns = _patterns(pull, records)
-    changed, docket = upheavals(pull), Docket()
-    joined = Project(target, languages) if target else pull.base
-    with pull.skipping_if_too_deep():
-        broken.follow(patterns, changed, pull, docket)
-    repeated.follow(patterns, changed, pull, docket)
-    with pull.skipping_if_too_deep():
-        threaded.follow(patterns, pull, docket)
-        copied.follow(patterns, pull, docket)
-        revived.follow(records, pull, PullRequest(joined, joined, (), options), docket)
-    if target:
-        _drop_what_was_done_meanwhile(docket, base, target)
-    return conclude(docket, mentions(changed, pull), patterns, pull, options)
+    patterns = patterns_made_in(pull, records)
+    expect_searches_for(patterns, pull)
+    joined = Project(comparison.target, languages) if comparison.target else base
+    target = PullRequest(joined, joined, (), options)
+    return Analysis(pull, patterns, upheavals(pull), records, Intent(comparison.messages), target)
 
 
 @collector.paused()
@@ -69,50 +77,10 @@ def scan(
         for record in records
         if project.paths_holding(record.words, by_name[record.language])
     ]
-    pull, docket = PullRequest(project, project, (), options), Docket()
-    repeated.follow(patterns, (), pull, docket)
-    return conclude(docket, (), patterns, pull, options)
-
-
-def _drop_what_was_done_meanwhile(docket: Docket, base: Snapshot, target: Snapshot) -> None:
-    """A branch that began before a change landed still has the places which that change took."""
-    suspects, docket.suspects = docket.suspects, []
-    for suspect in suspects:
-        first, known = suspect.nodes[0], suspect.pattern.known if suspect.pattern else None
-        source = first.source
-        lines = source.text[source.line_start(first.start) : source.line_end(first.end)].strip()
-        was_there, is_there = (lines in (each.read(source.path) or b"") for each in (base, target))
-        if known and known.landings and was_there and not is_there:
-            docket.clear(suspect.cause, first, "the base branch has changed this place since")
-        else:
-            docket.suspects.append(suspect)
+    tree = PullRequest(project, project, (), options)
+    analysis = Analysis(tree, patterns, (), (), Intent(), tree)
+    return conclude(list(known_pattern.detect(analysis)), analysis)
 
 
 def _chosen(languages: Sequence[Language], options: Options) -> list[Language]:
     return [each for each in languages if each.name in (options.languages or (each.name,))]
-
-
-def _patterns(pull: PullRequest, known: Iterable[PatternRecord]) -> list[Pattern]:
-    if not pull.edits:
-        return []
-    recognised = list(known_patterns(known, pull.edits, pull.base))
-    learnt = repeated_patterns(pull.edits)
-    explained = {part for p in learnt for edit in p.edits for part in (edit, *edit.parts)}
-    # `tf.log` to `tf.math.log` is made once, but is the same move as `tf.exp` to `tf.math.exp`.
-    kin = [
-        pattern
-        for edit in pull.edits
-        if edit not in explained and not edit.parts and pull.gists[edit.gist] > 1 and any(edit.gist)
-        for pattern in single_patterns(edit)[:1]
-        if _moves_a_member(pattern)
-    ]
-    patterns = [*recognised, *learnt, *kin]
-    if len(patterns) > limits.PATTERNS:
-        pull.hit_limit(f"only the {limits.PATTERNS} most repeated changes were followed")
-    return patterns[: limits.PATTERNS]
-
-
-def _moves_a_member(pattern: Pattern) -> bool:
-    sides = (*pattern.before, *(pattern.after or ()))
-    is_named = len(sides) == 2 and all(isinstance(term, Reference) for term in sides)
-    return is_named and sides[0].node.role is Role.MEMBER and not pattern.is_respelling

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import pygit2
 
-from bot.engine.results import FixedFile
+from bot.engine.model.results import FixedFile
 
 # libgit2 takes only names in UTF-8. Another byte passes through it as a private character, which
 # it writes in octal like any that is not ASCII.

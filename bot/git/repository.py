@@ -4,26 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import pygit2
 from pygit2.enums import DeltaStatus, DiffFind
 
-from bot.engine.snapshot import FileChange, Snapshot
+from bot.engine.model.snapshot import Comparison, FileChange
 from bot.errors import UserError
 from bot.git.objects import Objects
 from bot.git.snapshots import TreeSnapshot, WorkingSnapshot
 
 _OBJECT_CACHE_BYTES = 32 * 1024 * 1024  # libgit2's default would fill half of a small dyno
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
-
-
-@dataclass(frozen=True)
-class Comparison:
-    base: Snapshot
-    head: Snapshot
-    changes: list[FileChange]
 
 
 def open_repository(folder: Path) -> pygit2.Repository:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pygit2
 from pygit2.enums import FileMode, MergeFavor
 
-from bot.engine.results import FixedFile
+from bot.engine.model.results import FixedFile
 
 _SIGNATURE = pygit2.Signature("Superpattern", "superpattern@invalid", 0, 0)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from bot.engine.results import Finding, Review
+from bot.engine.model.results import Finding, Review
 from bot.github.actions import Annotation, Button, CreateCheckRun
 from bot.github.facts import PullCommits, PullRequest, check_id
 from bot.github.markdown import clipped, fenced, paragraphs, visible

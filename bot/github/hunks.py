@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
-from bot.engine.results import Finding
+from bot.engine.model.results import Finding
 
 _HUNK_HEADER = re.compile(r"@@ -\d+(?:,\d+)? \+(\d+)")
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Literal
 
-from bot.engine.results import Finding
+from bot.engine.model.results import Finding
 from bot.github.markers import Marker
 
 _MARKER = Marker("superpattern", version=1)  # has room for about a thousand places

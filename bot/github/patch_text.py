@@ -6,7 +6,7 @@ import base64
 import gzip
 from collections.abc import Sequence
 
-from bot.engine.results import FixedFile
+from bot.engine.model.results import FixedFile
 from bot.git.patch import patch_of
 from bot.github.markdown import fenced, paragraphs, size_of
 from bot.github.review_text import diff_block, folded

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bot.engine.results import Review
+from bot.engine.model.results import Review
 from bot.github.actions import Action, CreateReview, EditReview, Suggestion
 from bot.github.check_run import check_run_for
 from bot.github.facts import Posted, PostedReview, PullCommits
@@ -144,7 +144,7 @@ def fixed_places(
     if review.limits_hit:
         return []
     still_found = {finding.id for finding in review.findings}
-    still_made = {change.id for change in review.changes}
+    still_made = {change.id for change in review.patterns}
     unread = {path for path, _ in review.skipped}
     return [
         place
@@ -160,7 +160,7 @@ def _suggestions(review: Review, patches: Mapping[str, str]) -> dict[str, Sugges
     """By finding id. No two share a line, since GitHub applies only one to each."""
     suggestions: dict[str, Suggestion] = {}
     taken: set[tuple[str, int]] = set()
-    changes = {change.id: change for change in review.changes}
+    changes = {change.id: change for change in review.patterns}
     for finding in review.findings:
         if finding.fixed_code is None or not finding.fix_stands_alone:
             continue

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import get_args
 
-from bot.engine.results import Change, Finding
+from bot.engine.model.results import Finding, PatternSummary
 from bot.github.markdown import clipped, fenced, paragraphs, prose
 from bot.github.review_text import (
     clause,
@@ -47,7 +47,7 @@ def change_label(before: str, after: str) -> str:
     return " → ".join(side or "nothing" for side in sides)
 
 
-def explanation(change: Change, finding: Finding | None, blob_url: str) -> str:
+def explanation(change: PatternSummary, finding: Finding | None, blob_url: str) -> str:
     examples = [f"- {place_link(place, blob_url)}" for place in change.examples[:_MOST_EXAMPLES]]
     return paragraphs(
         _place_evidence(finding, blob_url) if finding else "",

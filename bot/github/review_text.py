@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from urllib.parse import quote
 
-from bot.engine.results import Change, Finding, FixedFile, Place, Review, Unit
+from bot.engine.model.results import Finding, FixedFile, PatternSummary, Place, Review, Unit
 from bot.git.patch import patch_of
 from bot.github.ledger import ReportedPlace
 from bot.github.markdown import (
@@ -83,7 +83,7 @@ def addition_body(review: Review, new: Sequence[Finding], blob_url: str, summary
     )
 
 
-def suggestion_body(finding: Finding, fixed_code: str, change: Change) -> str:
+def suggestion_body(finding: Finding, fixed_code: str, change: PatternSummary) -> str:
     return paragraphs(
         f"{sentence(finding.reason)} ({clause(_evidence_for(change))})."
         if is_only_recalled(change)
@@ -93,18 +93,18 @@ def suggestion_body(finding: Finding, fixed_code: str, change: Change) -> str:
     )
 
 
-def is_only_recalled(change: Change) -> bool:
+def is_only_recalled(change: PatternSummary) -> bool:
     """A pull request that has findings of a change which it does not make wrote the old form."""
     return change.record is not None and not change.examples
 
 
-def _evidence_for(change: Change) -> str:
+def _evidence_for(change: PatternSummary) -> str:
     """A citation is worded to follow on from an edit in the pull request."""
     is_alone = is_only_recalled(change)
     return re.sub("^also made", "changed", change.evidence) if is_alone else change.evidence
 
 
-def message_of(change: Change) -> str:
+def message_of(change: PatternSummary) -> str:
     """A known pattern's own words, as a quotation. Of their markup, only code spans are kept."""
     message = " ".join(change.record.reason.split()) if change.record else ""
     pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", clipped(message, _MOST_MESSAGE_CHARACTERS))
@@ -116,7 +116,7 @@ def headline(review: Review, fixed: Sequence[ReportedPlace] = (), on_github: boo
     """Off GitHub it may be a scan's, which has no change of its own either."""
     if review.findings:
         places = counted(len(review.findings), "place")
-        with_findings = filter(review.findings_of, review.changes)
+        with_findings = filter(review.findings_of, review.patterns)
         if on_github and all(map(is_only_recalled, with_findings)):
             return f"This pull request brings back an old form in {places}."
         return f"This pull request may have missed {places}."
@@ -185,7 +185,7 @@ def _changes_text(
 ) -> str:
     reported = [
         (change, review.findings_of(change), [f for f in fixed if f.pattern_id == change.id])
-        for change in review.changes
+        for change in review.patterns
     ]
     reported = [(change, left, done) for change, left, done in reported if left or done]
     reported.sort(key=lambda each: not each[1])  # finished changes go last
@@ -202,7 +202,7 @@ def _changes_text(
 
 
 def _change_text(
-    change: Change,
+    change: PatternSummary,
     left: Sequence[Finding],
     done: Sequence[ReportedPlace],
     blob_url: str | None,

@@ -19,12 +19,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from bot.engine import names, splices
-from bot.engine.compiling import compile_record
-from bot.engine.patterns import Pattern
-from bot.engine.syntax import Role, Source
-from bot.engine.terms import Hole, Reference, Term, holes_in, leaves_in
-from bot.engine.variables import names_in
+from bot.engine.patterns.compiling import compile_record
+from bot.engine.patterns.pattern import Pattern
+from bot.engine.patterns.terms import Hole, Reference, Term, holes_in, leaves_in
+from bot.engine.patterns.variables import names_in
+from bot.engine.symbols import names
+from bot.engine.syntax import splices
+from bot.engine.syntax.nodes import Role, Source
 from bot.errors import UserError
 from bot.knowledge.examples import as_file, code_key, language_of
 from bot.knowledge.file_writing import yaml_text

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Set
 from dataclasses import dataclass, replace
 
-from bot.engine.patterns import short_id
-from bot.engine.results import Finding, Review
+from bot.engine.model.ids import short_id
+from bot.engine.model.results import Finding, Review
 
 
 @dataclass(frozen=True)

@@ -6,21 +6,19 @@ History shows that `zeros` became `ones` a few times, not that it should everywh
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import islice
 
-from bot.engine.compiling import compile_record
-from bot.engine.matching import Matcher
-from bot.engine.paths import PathFilter
-from bot.engine.project import Project
-from bot.engine.results import Options
-from bot.engine.search import clues_for, matches_in
-from bot.engine.snapshot import Snapshot
+from bot.engine.change.pull_request import PullRequest
+from bot.engine.detectors.sweep.migration import Tally
+from bot.engine.model.results import Options
+from bot.engine.model.snapshot import Snapshot
+from bot.engine.patterns.compiling import compile_record
+from bot.engine.search.occurrences import matches_of
+from bot.engine.syntax.project import Project
 from bot.languages import all_languages
 from rules_store.catalog import ORIGIN
 from rules_store.record import PatternRecord
 
-_PLACES_PER_INSTANCE = 3
-_FEW_PLACES = 10
+_FEW_PLACES = 10  # so few are quick to read, whatever their share
 
 
 def is_mined(record: PatternRecord) -> bool:
@@ -35,23 +33,14 @@ def everyday_ids(records: Sequence[PatternRecord], tree: Snapshot, options: Opti
         return set()
     project = Project(tree, all_languages())
     project.expect_searches(word for record in mined for word in record.words)
-    files = PathFilter(project, options)
-    return {record.id for record in mined if _is_everyday(record, project, files)}
+    whole = PullRequest(project, project, (), options)
+    return {record.id for record in mined if _is_everyday(record, whole)}
 
 
-def _is_everyday(record: PatternRecord, project: Project, files: PathFilter) -> bool:
-    language = next(each for each in project.languages if each.name == record.language)
-    paths = project.paths_holding(record.words, language)
-    if not paths:
+def _is_everyday(record: PatternRecord, tree: PullRequest) -> bool:
+    language = next(each for each in tree.head.languages if each.name == record.language)
+    if not tree.head.paths_holding(record.words, language):
         return False
-    pattern = compile_record(record, language, project)
-    clues, matcher = clues_for(pattern), Matcher(project)
-    matches = (
-        match
-        for source in project.sources(filter(files.is_reviewed, paths))
-        for match in matches_in(
-            source, pattern, clues.choices[0][0], matcher, in_match=clues.in_match
-        )
-    )
-    most = max(_FEW_PLACES, _PLACES_PER_INSTANCE * record.frequency)
-    return next(islice(matches, most, None), None) is not None
+    matches = matches_of(compile_record(record, language, tree.head), tree)
+    tallies = (Tally(record.frequency, left) for left, _ in enumerate(matches, 1))
+    return any(each.left > _FEW_PLACES and each.is_everyday for each in tallies)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from bot.engine.language import Language
-from bot.engine.results import Options, Review
+from bot.engine.model.results import Options, Review
 from bot.engine.review import scan
-from bot.engine.syntax import Source
+from bot.engine.syntax.language import Language
+from bot.engine.syntax.nodes import Source
 from bot.knowledge.snippets import imports_in, language_named, parsed, with_imports
 from rules_store.record import Example, PatternRecord
 
@@ -66,7 +66,7 @@ def _fault_in(example: Example, record: PatternRecord) -> tuple[str, str] | None
         vetoed = "".join(f": {each.reason}" for each in review.dropped[:1])
         return f"does not match the pattern{vetoed}", ""
     if not review.fixed_files:
-        return f"is found, but {review.findings[0].reason.rpartition('; ')[2]}", ""
+        return f"is found, but no fix, because {review.findings[0].no_fix}", ""
     result = review.fixed_files[0].after.decode()
     made = parsed(result, before.language)
     if made is None or code_key(made) != code_key(after):

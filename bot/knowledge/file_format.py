@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from bot.engine.compiling import HOLE, BadTemplateError, words_needed
+from bot.engine.patterns.compiling import HOLE, BadTemplateError, words_needed
 from bot.knowledge import templates
 from bot.knowledge.examples import counter_example_failures, language_of
 from bot.knowledge.pattern_files import MOST_PATTERNS, WRITTEN_IN, Entry, Mistake, PatternFiles

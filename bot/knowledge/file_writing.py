@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from bot.engine.compiling import HOLE
+from bot.engine.patterns.compiling import HOLE
 from bot.knowledge.file_format import FIELDS
 from rules_store.record import PatternRecord
 

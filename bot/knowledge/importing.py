@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from bot.engine.project import Project
+from bot.engine.syntax.project import Project
 from bot.errors import UserError
 from bot.git.repository import find_commit, open_repository
 from bot.git.snapshots import TreeSnapshot

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
 
-from bot.engine.differ import diff_files
-from bot.engine.edits import Edit
-from bot.engine.grouping import is_learnable, repeated_patterns, single_patterns
-from bot.engine.records import record_of
-from bot.engine.syntax import Source
+from bot.engine.diff.differ import diff_files
+from bot.engine.diff.edits import Edit
+from bot.engine.patterns.grouping import is_learnable, repeated_patterns, single_patterns
+from bot.engine.patterns.records import record_of
+from bot.engine.syntax.nodes import Source
 from rules_store.record import PatternRecord
 
 

@@ -9,13 +9,14 @@ from pathlib import Path
 
 import pygit2
 
+from bot.engine.change.pull_request import PullRequest
 from bot.engine.mining import is_only_layout, mine
-from bot.engine.project import Project
-from bot.engine.pull_request import PullRequest
-from bot.engine.results import Options
+from bot.engine.model.results import Options
+from bot.engine.model.snapshot import Comparison
+from bot.engine.syntax.project import Project
 from bot.git.history import Step, author_of, steps_in
 from bot.git.objects import Objects
-from bot.git.repository import Comparison, commit_named, compare_commits, open_repository
+from bot.git.repository import commit_named, compare_commits, open_repository
 from bot.languages import all_languages
 from rules_store.merging import canonical_id
 from rules_store.record import Instance, Landing, PatternRecord

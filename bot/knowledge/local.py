@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 import pygit2
 
+from bot.engine.model.snapshot import Comparison
 from bot.errors import UserError
 from bot.git.history import Ancestry
-from bot.git.repository import Comparison
 from bot.knowledge.recall import applicable, words_changed_in
 from rules_store.record import NewerFormatError, PatternRecord
 from rules_store.storage import Storage, StorageError, default_data_dir, open_storage

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from bot.engine.compiling import compile_record
-from bot.engine.edits import Edit
-from bot.engine.language import Language
-from bot.engine.syntax import Role, Source
-from bot.engine.terms import Reference, leaves_in
+from bot.engine.diff.edits import Edit
+from bot.engine.patterns.compiling import compile_record
+from bot.engine.patterns.terms import Reference, leaves_in
+from bot.engine.syntax.language import Language
+from bot.engine.syntax.nodes import Role, Source
 from bot.knowledge.fragments import UNSEEN, Statement, squeezed, statements_in
 from bot.knowledge.inference import edits_between, records_explaining
 from bot.knowledge.mined_pages import ADDRESS, Page, Skipped

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from bot.engine.snapshot import Snapshot
+from bot.engine.model.snapshot import Snapshot
 from rules_store.record import PatternRecord
 
 FOLDER = ".github/superpatterns"
@@ -61,7 +61,7 @@ def pattern_files_in(snapshot: Snapshot) -> PatternFiles:
     found = PatternFiles()
     if not snapshot.is_folder(FOLDER):
         return found
-    from bot.engine.project import Project
+    from bot.engine.syntax.project import Project
     from bot.knowledge.file_format import read_file
     from bot.knowledge.usual_imports import UsualImports
     from bot.languages import all_languages

@@ -6,9 +6,9 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from bot.engine import limits
-from bot.engine.syntax import words_in
-from bot.git.repository import Comparison
+from bot.engine.model import limits
+from bot.engine.model.snapshot import Comparison
+from bot.engine.syntax.nodes import words_in
 from bot.languages import all_languages
 from rules_store.record import Landing, PatternRecord
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from bot.engine import names, splices
-from bot.engine.language import Import, Language
-from bot.engine.project import Project
-from bot.engine.syntax import Node, Role, Source
+from bot.engine.symbols import names
+from bot.engine.syntax import splices
+from bot.engine.syntax.language import Import, Language
+from bot.engine.syntax.nodes import Node, Role, Source
+from bot.engine.syntax.project import Project
 from bot.languages import all_languages
 
 _OTHER_NAMES = {"typescript": "javascript", "js": "javascript", "ts": "javascript", "py": "python"}

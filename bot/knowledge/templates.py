@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 from string import ascii_uppercase
 
-from bot.engine.compiling import HOLE, BadTemplateError, compile_record, words_in_terms
-from bot.engine.language import Language
-from bot.engine.splices import Splice
-from bot.engine.syntax import Node, Role, Source
-from bot.engine.terms import leaves_in
+from bot.engine.patterns.compiling import HOLE, BadTemplateError, compile_record, words_in_terms
+from bot.engine.patterns.terms import leaves_in
+from bot.engine.syntax.language import Language
+from bot.engine.syntax.nodes import Node, Role, Source
+from bot.engine.syntax.splices import Splice
 from bot.knowledge.examples import code_key, counter_example_failures, failures_of, language_of
 from bot.knowledge.inference import edits_between, records_explaining
 from bot.knowledge.snippets import (

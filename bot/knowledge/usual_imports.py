@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-from bot.engine.language import Language
-from bot.engine.project import Project
+from bot.engine.syntax.language import Language
+from bot.engine.syntax.project import Project
 from bot.knowledge.snippets import imports_in
 
 _FILES_ASKED = 5

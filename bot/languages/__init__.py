@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
-from bot.engine.language import Language
+from bot.engine.syntax.language import Language
 
 
 @cache

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import structlog
 
-from bot.engine.results import Options
+from bot.engine.model.results import Options
 from bot.git.fetch import FetchTooLarge
 from bot.git.history import Step
 from bot.knowledge.learning import Mined, batches_to_mine, mine_commits

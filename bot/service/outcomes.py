@@ -8,7 +8,7 @@ from dataclasses import astuple
 
 import structlog
 
-from bot.engine.results import Review
+from bot.engine.model.results import Review
 from bot.github.api import Refused
 from bot.github.facts import Posted
 from bot.github.ledger import Ledger, ReportedPlace

@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 
 from bot.config.model import RepositorySettings
 from bot.config.parsing import parse_settings
-from bot.engine.results import Options, Review
+from bot.engine.model.results import Options, Review
 from bot.errors import UserError
 from bot.github.client import RepositoryClient
 from bot.github.conversation import Conversation
@@ -159,7 +159,7 @@ class PullWork:
             again = await self.review(
                 replace(options, ignored=options.ignored | trimmed.finding_ids)
             )
-            return replace(trimmed, review=replace(again, changes=trimmed.review.changes))
+            return replace(trimmed, review=replace(again, patterns=trimmed.review.patterns))
         return trimmed
 
     @property

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from bot.engine.results import Options, Review
+from bot.engine.model.results import Options, Review
 from bot.git.repository import commit_named, compare_commits, open_repository
 from bot.git.snapshots import TreeSnapshot
 from bot.knowledge.everyday import everyday_ids, is_mined

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import structlog
 
-from bot.engine.results import Review
+from bot.engine.model.results import Review
 from bot.github.actions import CreateCheckRun
 from bot.github.check_run import abandoned_check_run, mistake_check_run, skipped_check_run
 from bot.github.facts import PullRequest
@@ -44,7 +44,7 @@ async def recheck_pull_request(context: JobContext) -> None:
         if work.reason_to_skip or work.settings_mistake:
             return
         review = await work.review(await work.options())
-        ended = (each for each in review.changes if each.record and each.record.is_kept_away)
+        ended = (each for each in review.patterns if each.record and each.record.is_kept_away)
         if any(map(review.findings_of, ended)):
             await publish_review(work)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from bot.config.lookup import options_in
-from bot.engine.results import Options
+from bot.engine.model.results import Options
 from bot.errors import UserError
 from bot.git.history import latest_commits
 from bot.git.repository import commit_named, open_repository

@@ -227,7 +227,7 @@ def test_a_plain_keyword_with_another_value_goes_to_something_else(pull):
     old = "".join(line.format(name, f", encoding={value}") for name, value in values.items())
     new = "".join(line.format(name, "") for name in values)
     review = pull({"a.py": old + left}, {"a.py": new + left}).review(explain=True)
-    assert [change.template for change in review.changes] == [("encoding=$A", "")]
+    assert [change.template for change in review.patterns] == [("encoding=$A", "")]
     assert [each.reason for each in review.dropped] == ["the arguments go to something else"]
 
 
@@ -275,7 +275,7 @@ def test_a_variable_that_was_inlined_in_another_file(pull):
 def test_where_a_long_string_breaks_is_layout(pull):
     old = "".join(f'x{n} = ("one two " "three {n}")\n' for n in range(3))
     new = "".join(f'x{n} = ("one " "two " "three {n}")\n' for n in range(3))
-    assert pull({"a.py": old}, {"a.py": new}).review().changes == ()
+    assert pull({"a.py": old}, {"a.py": new}).review().patterns == ()
 
 
 def test_one_more_option_is_not_a_fix_that_copies_need(pull):

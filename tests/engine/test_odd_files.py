@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.engine import limits
+from bot.engine.model import limits
 from tests.engine.sweeps import RENAME, Sweep
 from tests.repos import places
 

@@ -113,7 +113,7 @@ def test_a_choice_between_two_names_that_both_stay(pull):
 def test_moved_code_and_layout_are_not_edits(pull):
     first, second = "def a():\n    return f('x', 1)\n", "def b():\n    return f('y', 2)\n"
     relaid = 'def a():\n    # why\n    return f(\n        "x",\n        1,\n    )\n'
-    assert pull({"m.py": first + second}, {"m.py": second + relaid}).review().changes == ()
+    assert pull({"m.py": first + second}, {"m.py": second + relaid}).review().patterns == ()
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def test_moved_code_and_layout_are_not_edits(pull):
     ],
 )
 def test_what_a_formatter_does_is_not_an_edit(pull, before, after, suffix):
-    assert Sweep(before, after, suffix=suffix).leaving(pull, "").review().changes == ()
+    assert Sweep(before, after, suffix=suffix).leaving(pull, "").review().patterns == ()
 
 
 def test_a_name_of_the_script_that_shadows_the_import(pull):

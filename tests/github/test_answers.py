@@ -2,7 +2,7 @@ import hashlib
 
 from markdown_it import MarkdownIt
 
-from bot.engine.results import FixedFile
+from bot.engine.model.results import FixedFile
 from bot.github.decisions import Decisions, FollowUp, Receipt, Receipts
 from bot.github.facts import OwnComment
 from bot.github.patch_text import patch_offer

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.engine.results import Place
+from bot.engine.model.results import Place
 from bot.github.actions import CreateCheckRun, CreateReview, EditReview
 from bot.github.facts import Posted, PostedReview, PullCommits
 from bot.github.ledger import Ledger
@@ -103,7 +103,7 @@ def test_suggestions_and_annotations_are_capped():
 
 def test_a_common_pattern_leaves_annotations_for_a_rare_one():
     review = review_of(*map(finding, range(1, 201)), finding(300, "rare.py", pattern_id="p2"))
-    review = replace(review, changes=(CHANGE, replace(CHANGE, id="p2")))
+    review = replace(review, patterns=(CHANGE, replace(CHANGE, id="p2")))
     _, check = plan_posts(review, FIRST, Posted(), {})
     assert "rare.py" in [annotation.path for annotation in check.annotations]
 
@@ -130,7 +130,7 @@ def test_when_all_is_fixed_the_review_says_so_and_the_check_passes():
 @pytest.mark.parametrize(
     "later",
     [
-        review_of(changes=()),
+        review_of(patterns=()),
         review_of(limits_hit=("out of time",)),
         review_of(skipped=(("app.py", "cannot be parsed"),)),
     ],

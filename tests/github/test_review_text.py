@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.engine.results import FixedFile, Place, Unit
+from bot.engine.model.results import FixedFile, Place, Unit
 from bot.github.markers import MOST_MARKER_BYTES
 from bot.github.review_text import MOST_BODY_BYTES, review_body, suggestion_body
 from tests.github.values import CHANGE, finding, review_of
@@ -71,7 +71,7 @@ def test_without_an_address_places_are_plain():
 
 def test_a_change_without_findings_is_left_out():
     finished = replace(CHANGE, id="p2", before="finished()")
-    assert "finished" not in review_body(review_of(finding(1), changes=(finished, CHANGE)), None)
+    assert "finished" not in review_body(review_of(finding(1), patterns=(finished, CHANGE)), None)
 
 
 def test_up_to_fifteen_places_are_all_listed():
@@ -97,7 +97,7 @@ def test_a_huge_review_leaves_room_for_the_marker_and_cuts_no_fence():
     findings = [finding(n + 1, "é/" * 100, pattern_id=f"p{n % 40}") for n in range(2000)]
     ticks = tuple(FixedFile(f"{n}.py", b"a\n", b"`" * 9000 + b"\n") for n in range(50))
     for review in (
-        review_of(*findings, changes=changes, fixed_files=ticks),
+        review_of(*findings, patterns=changes, fixed_files=ticks),
         review_of(finding(1), fixed_files=ticks),
     ):
         body = review_body(review, BLOB_URL)
@@ -111,7 +111,7 @@ def test_a_huge_review_leaves_room_for_the_marker_and_cuts_no_fence():
 def test_text_from_the_repository_stays_text(text):
     review = review_of(
         finding(1, place=Place(text, 1, 1, function=text)),
-        changes=(replace(CHANGE, before=text, after=text, evidence=f"from {text}"),),
+        patterns=(replace(CHANGE, before=text, after=text, evidence=f"from {text}"),),
         fixed_files=(FixedFile("app.py", b"old\n", text.encode()),),
         limits_hit=(text,),
     )

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from bot.engine.results import Change, Finding, Place, Review
+from bot.engine.model.results import Fact, Finding, Kind, PatternSummary, Place, Review
 
-CHANGE = Change(
+CHANGE = PatternSummary(
     id="p1",
     language="python",
     before="old()",
@@ -17,9 +17,11 @@ CHANGE = Change(
 
 def finding(line, path="app.py", **fields):
     place = Place(path, line, line, "Model", "run")
-    plain = Finding(f"f{line}", "p1", place, "the same call", "    old()", "    new()", True)
+    plain = Finding(
+        f"f{line}", "p1", Kind.SWEEP, place, Fact("the same call"), "    old()", "    new()", True
+    )
     return replace(plain, **fields)
 
 
 def review_of(*findings, **fields):
-    return replace(Review(changes=(CHANGE,), findings=findings), **fields)
+    return replace(Review(patterns=(CHANGE,), findings=findings), **fields)

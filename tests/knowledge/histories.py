@@ -2,7 +2,7 @@
 
 import pygit2
 
-from bot.engine.results import Options
+from bot.engine.model.results import Options
 from bot.git.history import Ancestry
 from bot.knowledge.learning import batches_to_mine, mine_commits
 from bot.knowledge.recall import applicable

@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from bot.engine.results import Options
+from bot.engine.model.results import Options
 from bot.git.history import project_name
 from bot.knowledge.learning import Merge, batches_to_mine, mine_commits, mine_merge
 from rules_store.history import HistoryStore

@@ -42,7 +42,7 @@ def test_one_edit_brings_up_the_rest_with_their_fixes(tmp_path, language, before
     history.land(version(language, after, "abc"), "Begin (#212)")
     review = history.review(version(language, after, "d"))
     assert fixed(review) == version(language, after, "e")
-    assert review.changes[0].evidence == "made once here; also made 3 times in #212"
+    assert review.patterns[0].evidence == "made once here; also made 3 times in #212"
 
 
 def test_without_memory_one_edit_is_not_enough(tmp_path):
@@ -91,7 +91,7 @@ def test_everyday_code_that_changed_in_one_file_says_nothing_of_another(tmp_path
     history = History(tmp_path, {"a.py": optional, "b.py": optional})
     history.land({"a.py": plain})
     assert history.records()
-    assert history.review({"b.py": optional.replace(" | None", "", 1)}).changes == ()
+    assert history.review({"b.py": optional.replace(" | None", "", 1)}).patterns == ()
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_places_left_at_a_merge_become_a_count(tmp_path):
     trimmed = without_deferred(review, deferred)
     assert places(trimmed.review) == [("z.py", 4)]
     assert list(fixed(trimmed.review)) == ["z.py"]
-    assert trimmed.counts == {review.changes[0].id: 2}
+    assert trimmed.counts == {review.patterns[0].id: 2}
 
 
 def test_a_deferred_place_is_listed_again_by_the_pull_request_that_breaks_it(tmp_path):

@@ -11,7 +11,7 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Token, is_token_subtype
 
-from bot.engine.compiling import HOLE
+from bot.engine.patterns.compiling import HOLE
 
 _CLASSES = {
     Token.Keyword: "keyword",

@@ -14,9 +14,9 @@ from pathlib import Path
 
 import pygit2
 
-from bot.engine.results import Options, Review
+from bot.engine.model.results import Options, Review
+from bot.engine.model.snapshot import Snapshot
 from bot.engine.review import scan
-from bot.engine.snapshot import Snapshot
 from bot.git.history import Ancestry
 from bot.git.repository import commit_named, compare_commits, open_repository
 from bot.git.snapshots import TreeSnapshot

@@ -11,8 +11,8 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from bot.engine.results import Finding, Review
-from bot.engine.units import is_risky
+from bot.engine.model.results import Finding, Review
+from bot.engine.symbols.units import is_risky
 from bot.knowledge.describing import on_one_line, source_of
 from bot.knowledge.report.highlighting import highlighted
 from bot.knowledge.report.progress import Sample

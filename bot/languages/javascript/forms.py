@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from bot.engine import names
-from bot.engine.language import Language
-from bot.engine.syntax import Node, Role
+from bot.engine.symbols import names
+from bot.engine.syntax.language import Language
+from bot.engine.syntax.nodes import Node, Role
 
 _DECLARATIONS = ("variable_declaration", "lexical_declaration")
 

@@ -11,10 +11,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from bot.engine import names
-from bot.engine.language import Language, Symbol
-from bot.engine.project import Project
-from bot.engine.syntax import Node, Role, Source, offsets_in
+from bot.engine.symbols import names
+from bot.engine.syntax.language import Language, Symbol
+from bot.engine.syntax.memo import remembered
+from bot.engine.syntax.nodes import Node, Role, Source, offsets_in
+from bot.engine.syntax.project import Project
 
 SUFFIXES = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 # `.mjs` and `.cjs` are never tried: they must be written out.
@@ -28,11 +29,7 @@ class Modules(Language):
         return (f"./{path}",)
 
     def locate(self, symbol: Symbol, project: Project) -> tuple[str, Symbol] | None:
-        module = symbol[0]
-        if (key := ("module file", module)) not in project.facts:
-            stem = module[2:] if module.startswith("./") else _workspaces(project).get(module)
-            project.facts[key] = None if stem is None else _file_for(stem, project)
-        path: str | None = project.facts[key]
+        path = _module_file(project, symbol[0])
         return (path, symbol[1:]) if path else None
 
     def module_named_by(self, node: Node) -> Symbol | None:
@@ -97,7 +94,7 @@ class Modules(Language):
         return [node for each in statements for node in each.walk() if names.is_declaration(node)]
 
     def exported(self, source: Source, name: str) -> Node | Symbol | None:
-        found = self._exports(source).get(name)
+        found = _exports(source).get(name)
         if found is None:
             return None
         if found.role is not Role.NAME or names.is_declaration(found):
@@ -107,13 +104,6 @@ class Modules(Language):
     def main_export(self, source: Source) -> Node | None:
         found = self.exported(source, "default")
         return found if isinstance(found, Node) else None
-
-    def _exports(self, source: Source) -> dict[str, Node]:
-        if "exports" not in source.facts:
-            pairs = (pair for each in source.root.children for pair in _exports_of(each))
-            source.facts["exports"] = dict(pairs)
-        exports: dict[str, Node] = source.facts["exports"]
-        return exports
 
     def exports_unseen(self, source: Source, name: str) -> bool:
         """A CommonJS module's exports can be built in any way, so a mention is enough."""
@@ -138,6 +128,17 @@ class Modules(Language):
         stars = (each for each in source.root.children if each.code.startswith(b"export * from"))
         modules = (self.module_named_by(each.children[-1]) for each in stars)
         return [module for module in modules if module]
+
+
+@remembered
+def _module_file(project: Project, module: str) -> str | None:
+    stem = module[2:] if module.startswith("./") else _workspaces(project).get(module)
+    return None if stem is None else _file_for(stem, project)
+
+
+@remembered
+def _exports(source: Source) -> dict[str, Node]:
+    return dict(pair for each in source.root.children for pair in _exports_of(each))
 
 
 def _is_loader(callee: Node) -> bool:
@@ -215,17 +216,15 @@ def _manifest(path: str, project: Project) -> dict[str, object]:
     return manifest if isinstance(manifest, dict) else {}
 
 
+@remembered
 def _workspaces(project: Project) -> dict[str, str]:
     """The folder of each package of the repository, by its name."""
-    if "workspaces" not in project.facts:
-        paths = (p for p in project.snapshot.paths() if posixpath.basename(p) == "package.json")
-        project.facts["workspaces"] = {
-            str(_manifest(path, project).get("name")): posixpath.dirname(path)
-            for path in paths
-            if "node_modules" not in path
-        }
-    folders: dict[str, str] = project.facts["workspaces"]
-    return folders
+    paths = (p for p in project.snapshot.paths() if posixpath.basename(p) == "package.json")
+    return {
+        str(_manifest(path, project).get("name")): posixpath.dirname(path)
+        for path in paths
+        if "node_modules" not in path
+    }
 
 
 def spell_module(module: str, source: Source, like: str) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from bot.engine.language import Language, Parameter
-from bot.engine.syntax import Node, Role
+from bot.engine.syntax.language import Language, Parameter
+from bot.engine.syntax.nodes import Node, Role
 
 _SCOPES = frozenset(
     {"statement_block", "for_statement", "for_in_statement", "catch_clause", "switch_body"}

@@ -6,8 +6,8 @@ import re
 
 import tree_sitter
 
-from bot.engine.language import Language
-from bot.engine.syntax import Node, Role
+from bot.engine.syntax.language import Language
+from bot.engine.syntax.nodes import Node, Role
 from bot.languages.javascript import dialects
 
 _ROLES = {

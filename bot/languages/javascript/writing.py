@@ -6,10 +6,11 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from bot.engine import splices
-from bot.engine.language import TIGHTEST, Import, Language
-from bot.engine.splices import Splice
-from bot.engine.syntax import Node, Role, Source
+from bot.engine.syntax import splices
+from bot.engine.syntax.language import TIGHTEST, Import, Language
+from bot.engine.syntax.memo import remembered
+from bot.engine.syntax.nodes import Node, Role, Source
+from bot.engine.syntax.splices import Splice
 from bot.languages.javascript.modules import spell_module
 
 _ITEM, _NULLISH, _UNARY = 2, 4, 17
@@ -187,12 +188,11 @@ def _uses_require(source: Source, imports: list[Node], model: Node) -> bool:
     return b"exports" in source.text or model.statement.kind.endswith("_declaration")
 
 
+@remembered
 def _uses_semicolons(source: Source) -> bool:
-    if "semicolons" not in source.facts:
-        ended = len(re.findall(rb";\r?$", source.text, re.MULTILINE))
-        bare = len(re.findall(rb"""[)'"]\r?$""", source.text, re.MULTILINE))
-        source.facts["semicolons"] = ended > bare
-    return bool(source.facts["semicolons"])
+    ended = len(re.findall(rb";\r?$", source.text, re.MULTILINE))
+    bare = len(re.findall(rb"""[)'"]\r?$""", source.text, re.MULTILINE))
+    return ended > bare
 
 
 def _opens_a_body(slot: Node, code: bytes) -> bool:

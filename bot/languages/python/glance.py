@@ -10,8 +10,8 @@ import sys
 from collections import defaultdict
 from functools import lru_cache
 
-from bot.engine.language import Symbol
-from bot.engine.syntax import words_in
+from bot.engine.syntax.language import Symbol
+from bot.engine.syntax.nodes import words_in
 
 _IMPORT = re.compile(rb"import(?=[ \t(*\\])\s*(\((?:#.*|[^)#])*\)|(?:\\\r?\n|.)*)")
 _FROM = re.compile(rb"from[ \t]+([\w.]+)[ \t]+$")

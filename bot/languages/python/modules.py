@@ -5,10 +5,11 @@ from __future__ import annotations
 import posixpath
 import re
 
-from bot.engine import names
-from bot.engine.language import Language, Symbol
-from bot.engine.project import Project
-from bot.engine.syntax import Node, Role, Source
+from bot.engine.symbols import names
+from bot.engine.syntax.language import Language, Symbol
+from bot.engine.syntax.memo import remembered
+from bot.engine.syntax.nodes import Node, Role, Source
+from bot.engine.syntax.project import Project
 
 _STAR_IMPORT = re.compile(rb"import\s+\(?\*")
 _DOTTED_STRING = re.compile(r'"(\w+(?:\.\w+)+)"')
@@ -83,13 +84,7 @@ class Modules(Language):
         return _STAR_IMPORT.search(content) is not None
 
     def passes_on(self, source: Source) -> list[Symbol]:
-        if "stars" not in source.facts:
-            stars = (source.root.leaf_at(m.end() - 1) for m in _STAR_IMPORT.finditer(source.text))
-            statements = (star.statement for star in stars if star and star.text == "*")
-            modules = (statement.child("module_name") for statement in statements)
-            source.facts["stars"] = [self.module_named_by(module) for module in modules if module]
-        found: list[Symbol] = source.facts["stars"]
-        return found
+        return _star_imports(source)
 
     def opened_modules(self, source: Source) -> list[Symbol]:
         return self.passes_on(source)
@@ -117,62 +112,55 @@ class Modules(Language):
         return None
 
 
+@remembered
+def _star_imports(source: Source) -> list[Symbol]:
+    stars = (source.root.leaf_at(m.end() - 1) for m in _STAR_IMPORT.finditer(source.text))
+    statements = (star.statement for star in stars if star and star.text == "*")
+    modules = filter(None, (statement.child("module_name") for statement in statements))
+    return list(filter(None, map(source.language.module_named_by, modules)))
+
+
 def _parts(dotted_name: Node) -> Symbol:
     return tuple(part.text for part in dotted_name.children)
 
 
-def _import_roots(path: str, project: Project) -> list[str]:
-    """The folders that are likely on `sys.path` when this file runs, nearest first."""
-    folder = posixpath.dirname(path)
-    if (key := ("import roots", folder)) not in project.facts:
-        roots = []
-        while folder:
-            if not project.snapshot.is_file(f"{folder}/__init__.py"):
-                roots += [folder, f"{folder}/src"]
-            folder = posixpath.dirname(folder)
-        project.facts[key] = [*roots, "", "src", "lib"]
-    found: list[str] = project.facts[key]
-    return found
+@remembered
+def _import_roots(project: Project, folder: str) -> list[str]:
+    """The folders that are likely on `sys.path` when a file of this one runs, nearest first."""
+    roots = []
+    while folder:
+        if not project.snapshot.is_file(f"{folder}/__init__.py"):
+            roots += [folder, f"{folder}/src"]
+        folder = posixpath.dirname(folder)
+    return [*roots, "", "src", "lib"]
 
 
 def absolute(parts: Symbol, source: Source) -> Symbol:
-    facts = source.project.facts
-    if (
-        key := (
-            "absolute",
-            parts,
-            posixpath.dirname(source.path),
-            source.path.endswith(f"{parts[0]}.py"),
-        )
-    ) not in facts:
-        facts[key] = _absolute(parts, source)
-    symbol: Symbol = facts[key]
-    return symbol
+    namesake = source.path if source.path.endswith(f"{parts[0]}.py") else ""
+    return _absolute(source.project, parts, posixpath.dirname(source.path), namesake)
 
 
-def _absolute(parts: Symbol, source: Source) -> Symbol:
-    snapshot = source.project.snapshot
-    for root in _import_roots(source.path, source.project):
+@remembered
+def _absolute(project: Project, parts: Symbol, folder: str, importer: str) -> Symbol:
+    snapshot = project.snapshot
+    for root in _import_roots(project, folder):
         stem = posixpath.join(root, parts[0])
-        is_module = snapshot.is_file(f"{stem}.py") and f"{stem}.py" != source.path
+        is_module = snapshot.is_file(f"{stem}.py") and f"{stem}.py" != importer
         # A bare folder is a package only if it has what is asked for; it may be `docs/redis`.
         inner = posixpath.join(stem, *parts[1:2])
         is_namespace = len(parts) > 1 and (
             snapshot.is_folder(inner) or snapshot.is_file(f"{inner}.py")
         )
-        is_top_folder = not root and len(parts) == 1 and _holds_modules(stem, source.project)
+        is_top_folder = not root and len(parts) == 1 and _holds_modules(project, stem)
         if is_module or is_namespace or is_top_folder or snapshot.is_file(f"{stem}/__init__.py"):
             return (".", *filter(None, root.split("/")), *parts)
     return parts
 
 
-def _holds_modules(folder: str, project: Project) -> bool:
-    if not project.snapshot.is_folder(folder):
-        return False
-    if (key := ("holds modules", folder)) not in project.facts:
-        modules = (path for path in project.snapshot.paths(folder) if path.endswith(".py"))
-        project.facts[key] = any(posixpath.dirname(path) == folder for path in modules)
-    return bool(project.facts[key])
+@remembered
+def _holds_modules(project: Project, folder: str) -> bool:
+    paths = project.snapshot.paths(folder) if project.snapshot.is_folder(folder) else ()
+    return any(path.endswith(".py") and posixpath.dirname(path) == folder for path in paths)
 
 
 def spell_module(module: Symbol, source: Source, *, relative: bool) -> str:
@@ -184,7 +172,7 @@ def spell_module(module: Symbol, source: Source, *, relative: bool) -> str:
     package = "/".join([*folder[:shared], "__init__.py"])
     if relative and shared and source.project.snapshot.is_file(package):
         return "." * (len(folder) - shared + 1) + ".".join(parts[shared:])
-    roots = [r.split("/") if r else [] for r in _import_roots(source.path, source.project)]
+    roots = [r.split("/") if r else [] for r in _import_roots(source.project, "/".join(folder))]
     # The outermost root is the one that is on the path however the file is run.
     for root in sorted(roots, key=lambda each: (each[-1:] != ["src"], len(each))):
         spelt = parts[len(root) :]

@@ -6,9 +6,9 @@ import builtins
 import re
 from collections.abc import Iterator
 
-from bot.engine.deprecation import decorators_of
-from bot.engine.language import Language, Parameter
-from bot.engine.syntax import Node, Role, Source
+from bot.engine.symbols.deprecation import decorators_of
+from bot.engine.syntax.language import Language, Parameter
+from bot.engine.syntax.nodes import Node, Role, Source
 
 _COMPREHENSIONS = frozenset(
     {"list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"}

@@ -9,8 +9,8 @@ from functools import cache
 
 import tree_sitter
 
-from bot.engine.language import Language
-from bot.engine.syntax import Node, Role
+from bot.engine.syntax.language import Language
+from bot.engine.syntax.nodes import Node, Role
 
 _ROLES = {
     Role.NAME: "identifier",

@@ -6,10 +6,10 @@ import re
 import sys
 from collections.abc import Sequence
 
-from bot.engine import splices
-from bot.engine.language import TIGHTEST, Import, Language
-from bot.engine.splices import Splice
-from bot.engine.syntax import DEFINITIONS, Node, Role, Source
+from bot.engine.syntax import splices
+from bot.engine.syntax.language import TIGHTEST, Import, Language
+from bot.engine.syntax.nodes import DEFINITIONS, Node, Role, Source
+from bot.engine.syntax.splices import Splice
 from bot.languages.python.modules import spell_module
 
 _LOOSE, _ITEM, _OR, _COMPARISON, _UNARY, _POWER, _AWAIT = 0, 2, 4, 7, 14, 15, 16

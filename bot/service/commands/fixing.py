@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from bot.engine.results import Review
+from bot.engine.model.results import Review
 from bot.git.trees import fixed_tree
 from bot.github.api import Refused
 from bot.github.commands import TRIGGER

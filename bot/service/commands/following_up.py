@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from dataclasses import replace
 
-from bot.engine.results import Review
+from bot.engine.model.results import Review
 from bot.git.trees import commit_without
 from bot.github.api import Refused
 from bot.github.decisions import FollowUp
@@ -92,7 +92,7 @@ async def _create_branch(
 def _description(review: Review, wish: FollowUp, pull_number: int) -> str:
     changes = [
         f"- {short_code(change_label(change.before, change.after))}"
-        for change in review.changes
+        for change in review.patterns
         if any(each.fixed_code is not None for each in review.findings_of(change))
     ]
     return paragraphs(

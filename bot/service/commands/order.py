@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bot.engine.results import Change, Finding, Review
+from bot.engine.model.results import Finding, PatternSummary, Review
 from bot.github.check_run import mistake_text
 from bot.github.commands import TRIGGER, Command
 from bot.github.decisions import Receipt
@@ -81,12 +81,12 @@ class Order:
         require_settings(self.work)
         return await self.work.review(replace(self.work.settings.options, ignored=frozenset()))
 
-    async def look_up(self, id: str) -> tuple[Change, Finding | None]:
+    async def look_up(self, id: str) -> tuple[PatternSummary, Finding | None]:
         review = await self.full_review()
         require_among(id, ids_in(review), "this pull request has")
         finding = next((each for each in review.findings if each.id == id), None)
         pattern_id = finding.pattern_id if finding else id
-        return next(each for each in review.changes if each.id == pattern_id), finding
+        return next(each for each in review.patterns if each.id == pattern_id), finding
 
     def decide(self, **changes: Any) -> None:
         decisions = replace(self.work.decisions, **changes)
@@ -102,7 +102,7 @@ class Order:
 
 
 def ids_in(review: Review) -> list[str]:
-    return [*(each.id for each in review.findings), *(each.id for each in review.changes)]
+    return [*(each.id for each in review.findings), *(each.id for each in review.patterns)]
 
 
 def require_among(id: str, ids: Collection[str], which: str) -> None:

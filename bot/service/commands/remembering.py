@@ -6,7 +6,7 @@ import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from bot.engine.results import Change
+from bot.engine.model.results import PatternSummary
 from bot.github.reports import change_label
 from bot.github.review_text import short_code
 from bot.knowledge.pattern_files import FOLDER
@@ -68,7 +68,7 @@ def _same_as(record: PatternRecord, stored: StoredPatterns) -> PatternRecord | N
     return next((each for each in stored.records() if canonical_id(each) == change), None)
 
 
-def _instances(order: Order, change: Change) -> list[Instance]:
+def _instances(order: Order, change: PatternSummary) -> list[Instance]:
     pull, repository = order.work.pull, order.work.github.repository
     return [
         Instance(

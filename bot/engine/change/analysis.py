@@ -1,0 +1,100 @@
+"""What is worked out once about a pull request, for all the detectors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bot.engine.change.definitions import Upheaval
+from bot.engine.change.intent import Intent
+from bot.engine.change.pull_request import PullRequest
+from bot.engine.diff.edits import Edit
+from bot.engine.model import limits
+from bot.engine.patterns.context import Context, examples_of
+from bot.engine.patterns.grouping import repeated_patterns, single_patterns
+from bot.engine.patterns.known import known_patterns
+from bot.engine.patterns.matching import Matcher
+from bot.engine.patterns.pattern import Pattern, Placement
+from bot.engine.patterns.terms import Reference
+from bot.engine.syntax.memo import Memo, remembered
+from bot.engine.syntax.nodes import Role, title_of
+from rules_store.record import PatternRecord
+
+_EXAMPLES_PER_EXCEPTION = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    pull: PullRequest
+    patterns: Sequence[Pattern]  # those that it repeats, and the known ones that it makes
+    upheavals: Sequence[Upheaval]
+    records: Sequence[PatternRecord]  # all that are known
+    intent: Intent
+    target: PullRequest  # the branch that it will join, with no changes
+
+    @cached_property
+    def memo(self) -> Memo:
+        return {}
+
+    def is_fragment(self, pattern: Pattern) -> bool:
+        """Whether it would mean nothing without a larger change that it always came in."""
+        if pattern.holds_anywhere or pattern.placement is Placement.INTO:
+            return False
+        is_bare = pattern.before[0].node.is_statement or pattern.is_wrapping
+        return is_bare and self._parts_of_larger_edits.issuperset(pattern.edits)
+
+    @cached_property
+    def _parts_of_larger_edits(self) -> set[Edit]:
+        repeated = (each for each in self.patterns if len(each.edits) > 1 or each.known)
+        return {part for pattern in repeated for edit in pattern.edits for part in edit.parts}
+
+    @remembered
+    def dispute_over(self, pattern: Pattern) -> str:
+        """Not empty if the pull request often changed the same old form into something else."""
+        if pattern.is_beside or pattern.holds_anywhere:
+            return ""
+        matcher, examples = Matcher(self.pull.base), examples_of(pattern)
+        sites = {e.site for e in self.pull.edits if _is_other_answer(e, pattern.edits[0])}
+        sites.difference_update(edit.site for edit in pattern.edits)
+        matches = filter(None, (matcher.match(pattern.before, site) for site in sites))
+        rivals = sum(
+            any(rival.is_placed_like(each) for each in examples)
+            for rival in (Context(pattern, match) for match in matches)
+        )
+        is_disputed = rivals * _EXAMPLES_PER_EXCEPTION > len(pattern.edits)
+        return "the examples differ on what to write" if is_disputed else ""
+
+
+def _is_other_answer(edit: Edit, model: Edit) -> bool:
+    if edit.site.kind != model.site.kind or bool(edit.old) != bool(model.old):
+        return False
+    return edit.gist != model.gist and (
+        bool(edit.old) or title_of(edit.new[0]) == title_of(model.new[0])
+    )
+
+
+def patterns_made_in(pull: PullRequest, known: Sequence[PatternRecord]) -> list[Pattern]:
+    if not pull.edits:
+        return []
+    recognised = list(known_patterns(known, pull.edits, pull.base))
+    learnt = repeated_patterns(pull.edits)
+    explained = {part for p in learnt for edit in p.edits for part in (edit, *edit.parts)}
+    # `tf.log` to `tf.math.log` is made once, but is the same move as `tf.exp` to `tf.math.exp`.
+    kin = [
+        pattern
+        for edit in pull.edits
+        if edit not in explained and not edit.parts and pull.gists[edit.gist] > 1 and any(edit.gist)
+        for pattern in single_patterns(edit)[:1]
+        if _moves_a_member(pattern)
+    ]
+    patterns = [*recognised, *learnt, *kin]
+    if len(patterns) > limits.PATTERNS:
+        pull.hit_limit(f"only the {limits.PATTERNS} most repeated changes were followed")
+    return patterns[: limits.PATTERNS]
+
+
+def _moves_a_member(pattern: Pattern) -> bool:
+    sides = (*pattern.before, *(pattern.after or ()))
+    is_named = len(sides) == 2 and all(isinstance(term, Reference) for term in sides)
+    return is_named and sides[0].node.role is Role.MEMBER and not pattern.is_respelling

@@ -1,0 +1,197 @@
+"""What the pull request did to definitions: took them away, renamed them or changed their terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+
+from bot.engine.change.pull_request import PullRequest
+from bot.engine.diff.edits import Edit, FileDiff
+from bot.engine.model.ids import short_id
+from bot.engine.symbols import classes, names
+from bot.engine.symbols.deprecation import (
+    decorators_of,
+    is_deprecated,
+    marked_definitions,
+    mentions_of_deprecation,
+)
+from bot.engine.syntax.nodes import IDENTIFIERS, Node, Role, Source, walk_all
+
+
+class Fate(Enum):
+    REMOVED = "removed"
+    RENAMED = "renamed"
+    DEPRECATED = "deprecated"
+    RENAMED_IN_USES = "renamed in its uses"
+    RESHAPED = "given another signature"
+    OUTGROWN = "called with other arguments"
+
+
+@dataclass(frozen=True, eq=False)
+class Upheaval:
+    """One definition and its fate. A module has paths and no nodes."""
+
+    fate: Fate
+    name: str
+    old: Node | None = None  # the name, where the base declares it
+    new: Node | None = None  # the same in the head, unless it was removed
+    diff: FileDiff | None = None
+    old_path: str = ""
+    new_path: str = ""
+
+    @property
+    def id(self) -> str:
+        if self.old is None:
+            return short_id("p", "module", self.old_path)
+        return short_id("p", self.old.source.path, names.name_of(self.owner), self.name)
+
+    @property
+    def owner(self) -> Node | None:
+        """The class, if this is a member."""
+        return classes.class_defining(self.old) if self.old else None
+
+    @property
+    def is_top_level(self) -> bool:
+        old = self.old
+        if old is None or self.owner:
+            return False
+        scope = old.source.language.scope_declared_in(old) if old.role is Role.NAME else None
+        return scope is None or scope is old.source.root
+
+
+def upheavals(pull: PullRequest) -> list[Upheaval]:
+    found: list[Upheaval] = []
+    for change in pull.changes:
+        is_built_now = not change.new_path and pull.files.is_ignored_by_git(change.old_path or "")
+        if change.old_path and change.old_path != change.new_path and not is_built_now:
+            found += _of_module(change.old_path, change.new_path or "", pull)
+    for diff in pull.diffs.values():
+        found += [*_lost_names(diff), *_changed_terms(diff), *_renamed_in_uses(diff)]
+    reshaped = {each.new for each in found if each.fate is Fate.RESHAPED}
+    called = dict.fromkeys(name for diff in pull.diffs.values() for name in _called_anew(diff))
+    return found + [Upheaval(Fate.OUTGROWN, n.text, n, n) for n in called if n not in reshaped]
+
+
+def _called_anew(diff: FileDiff) -> Iterator[Node]:
+    """The names of the functions whose calls gained or lost an argument, or a keyword."""
+    for edit in diff.smallest:
+        arguments, items = edit.new_parent, (*edit.old, *edit.new)
+        is_resized = len(edit.old) != len(edit.new) or any(n.role is Role.KEYED for n in items)
+        call = arguments.parent if arguments.role is Role.ARGUMENTS and is_resized else None
+        function = classes.function_called(call) if call and call.role is Role.CALL else None
+        name = function.source.language.name_of(function) if function else None
+        if name and name.text:
+            yield name
+
+
+def _of_module(old_path: str, new_path: str, pull: PullRequest) -> Iterator[Upheaval]:
+    *folders, name = old_path.split("/")
+    stem = name.lstrip(".").split(".")[0]
+    word = folders[-1] if folders and stem in ("index", "__init__") else stem
+    yield Upheaval(
+        Fate.RENAMED if new_path else Fate.REMOVED, word, old_path=old_path, new_path=new_path
+    )
+    source = None if new_path else pull.base.source(old_path)
+    for statement in source.root.children if source else ():
+        name_node = (statement.child("declaration") or statement).child("name")
+        if name_node and name_node.role is Role.NAME:
+            yield Upheaval(Fate.REMOVED, name_node.text, name_node)
+
+
+def _lost_names(diff: FileDiff) -> Iterator[Upheaval]:
+    """Declarations that are gone from where they were. Another may still stand in for them."""
+    found: dict[tuple[str, Node | None], Upheaval] = {}
+    for old, new in filter(None, map(_renaming_in, diff.smallest)):
+        if _is_defined_by(old) and _is_new_name(new, diff):
+            renamed = Upheaval(Fate.RENAMED, old.text, old, new, diff)
+            found.setdefault((old.text, renamed.owner), renamed)
+    gone = [n for e in diff.smallest for n in e.nodes(e.old) if n.role in IDENTIFIERS]
+    for old in filter(_is_defined_by, gone):
+        removed = Upheaval(Fate.REMOVED, old.text, old, None, diff)
+        found.setdefault((old.text, removed.owner), removed)
+    for old in filter(names.is_declaration, walk_all(diff.old_imports)):
+        is_at_top = old.statement.parent is diff.old.root
+        if not (is_at_top and names.declarations_in(diff.new.root, old.text)):
+            found.setdefault((old.text, None), Upheaval(Fate.REMOVED, old.text, old, None, diff))
+    yield from found.values()
+
+
+def _is_defined_by(name: Node) -> bool:
+    if classes.class_defining(name) or names.is_declaration(name):
+        return True
+    statement, source = name.statement, name.source
+    is_listed = (
+        statement.parent is source.root
+        and b"export" in source.text[statement.start : statement.start + 20]
+    )
+    is_own = name.enclosing_function is None
+    return is_listed and is_own and source.language.exported(source, name.text) is not None
+
+
+def _renamed_in_uses(diff: FileDiff) -> Iterator[Upheaval]:
+    """Uses that were renamed while their declaration was not."""
+    renamings = {
+        new.text: (old, new) for old, new in filter(None, map(_renaming_in, diff.smallest))
+    }
+    for name, (old, new) in renamings.items():
+        if new.role is Role.LABEL and not diff.old.identifiers(name):
+            yield Upheaval(Fate.RENAMED_IN_USES, old.text, old, new, diff)
+        if not names.is_unbound(new) or name in diff.new.language.builtins:
+            continue
+        is_still_declared = names.declarations_of(old) and names.lookup(old.text, new)
+        if is_still_declared and not any(map(names.is_unbound, diff.old.identifiers(name))):
+            yield Upheaval(Fate.RENAMED_IN_USES, old.text, old, new, diff)
+
+
+def _renaming_in(edit: Edit) -> tuple[Node, Node] | None:
+    """The old and the new name, if all that the edit does is put one for the other."""
+    if len(edit.old) != 1 or len(edit.new) != 1:
+        return None
+    old, new = edit.old[0], edit.new[0]
+    if old.role is new.role is Role.MEMBER and old.children[0].key == new.children[0].key:
+        old, new = old.children[-1], new.children[-1]
+    elif old.role is new.role is Role.KEYED:
+        old, new = old.children[0], new.children[0]
+    is_renaming = old.role in IDENTIFIERS and new.role is old.role and old.text != new.text
+    return (old, new) if is_renaming else None
+
+
+def _is_new_name(name: Node, diff: FileDiff) -> bool:
+    """False for two definitions that merely took each other's place in the file."""
+    return not (names.definition_named_by(name) and _namesake(name, diff.old))
+
+
+def _namesake(name: Node, source: Source) -> Node | None:
+    """The definition in the other version of the file that has the same name and class."""
+    owner = names.name_of(name.enclosing(Role.CLASS)) if classes.class_defining(name) else ""
+    for other in source.identifiers(name.text):
+        definition = names.definition_named_by(other)
+        if definition and names.name_of(classes.class_defining(other)) == owner:
+            return definition
+    return None
+
+
+def _changed_terms(diff: FileDiff) -> Iterator[Upheaval]:
+    language = diff.new.language
+    for old, new in _changed_definitions(diff).items():
+        before, after = language.name_of(old), language.name_of(new)
+        if not (before and after and before.text) or before.text != after.text:
+            continue
+        # A new decorator may be there to adapt the old calls.
+        is_adapted = len(decorators_of(new)) > len(decorators_of(old))
+        if is_deprecated(new) and not is_deprecated(old):
+            yield Upheaval(Fate.DEPRECATED, before.text, before, after, diff)
+        elif not is_adapted and language.parameters_of(old) != language.parameters_of(new):
+            yield Upheaval(Fate.RESHAPED, before.text, before, after, diff)
+
+
+def _changed_definitions(diff: FileDiff) -> dict[Node, Node]:
+    """With those that may have changed only in what stands above them."""
+    found = dict(diff.counterparts)
+    if mentions_of_deprecation(diff.new) > mentions_of_deprecation(diff.old):
+        for new in marked_definitions(diff.new):
+            name = new.child("name")
+            if name and (old := _namesake(name, diff.old)):
+                found.setdefault(old, new)
+    return found

@@ -1,0 +1,237 @@
+"""The calls and overrides that no longer fit a changed signature."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from bot.engine.change.definitions import Upheaval
+from bot.engine.change.pull_request import PullRequest
+from bot.engine.detectors.broken_use.uses import StaleUse, sources_with, whole_of
+from bot.engine.symbols import classes, names
+from bot.engine.symbols.deprecation import decorators_of
+from bot.engine.syntax.language import Parameter
+from bot.engine.syntax.nodes import Node, Role
+from bot.engine.syntax.splices import Splice
+
+
+def unfit_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
+    assert upheaval.old is not None and upheaval.new is not None
+    old, new = (_function_named_by(name) for name in (upheaval.old, upheaval.new))
+    if old is None or new is None or _is_overloaded(upheaval.new):
+        return
+    language = new.source.language
+    before, after = language.parameters_of(old), language.parameters_of(new)
+    class_ = classes.class_defining(upheaval.new)
+    is_constructor = class_ is not None and upheaval.name in language.constructors
+    breaks_calls = not _only_gains_options(before, after) and not _sorts_its_arguments(new)
+    if not breaks_calls and (class_ is None or is_constructor):
+        return
+    word = names.name_of(class_) if is_constructor else upheaval.name
+    local = upheaval.new.role is Role.NAME and not upheaval.is_top_level and class_ is None
+    for source in [new.source] if local else sources_with(word, upheaval, pull):
+        found = source.identifiers(word) + (
+            source.identifiers(upheaval.name) if is_constructor else []
+        )
+        for node in found:
+            call = whole_of(node).parent if whole_of(node).is_first_in(Role.CALL) else None
+            if call and breaks_calls and _is_stale_call(call, new, before, after, pull):
+                yield StaleUse(
+                    upheaval,
+                    call.children[-1],
+                    _renamed_keyword(call, before, after),
+                )
+            elif (
+                class_
+                and not is_constructor
+                and (parameters := _stale_override(node, class_, before, after))
+                and not pull.wrote([parameters])
+            ):
+                yield StaleUse(upheaval, parameters)
+
+
+def outgrown_parameters(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
+    """The definition is what was missed, if no call that the pull request edited fits it now."""
+    assert upheaval.new is not None
+    function = _function_named_by(upheaval.new)
+    listed = function.child_in(Role.PARAMETERS) if function else None
+    if function is None or listed is None or not pull.files.is_reviewed(listed.source.path):
+        return
+    is_adapted = decorators_of(function) or _sorts_its_arguments(function)
+    if is_adapted or _is_overloaded(upheaval.new) or pull.wrote([listed]):
+        return
+    parameters = function.source.language.parameters_of(function)
+    fits = {
+        call: (_fits(edit.parent, parameters), _fits(edit.new_parent, parameters))
+        for edit in pull.edits
+        if edit.new_parent.role is Role.ARGUMENTS
+        and (call := edit.new_parent.parent)
+        and call.role is Role.CALL
+        and classes.function_called(call) is function
+    }
+    if set(fits.values()) == {(True, False)}:
+        yield StaleUse(upheaval, listed, witness=next(iter(fits)))
+
+
+def parameters_given_by(arguments: Node, function: Node) -> list[str] | None:
+    """None unless the call plainly fits."""
+    items, language = _given_in(arguments), function.source.language
+    return None if items is None else _bind(items, language.parameters_of(function), strict=True)
+
+
+def _fits(arguments: Node, parameters: Sequence[Parameter]) -> bool:
+    items = _given_in(arguments)
+    return items is None or _bind(items, parameters, strict=True) is not None
+
+
+def _given_in(arguments: Node) -> list[Node] | None:
+    """None if they cannot be counted, or are meant to be refused."""
+    call = arguments.parent
+    if call is None or arguments.role is not Role.ARGUMENTS or arguments.child_in(Role.SPREAD):
+        return None
+    around = (n for n in call.ancestors() if n.is_statement and n.role is Role.OTHER)
+    if any(b"raises" in statement.code[:80].lower() for statement in around):
+        return None
+    items = arguments.children
+    has_self = bool(items) and items[0].role is Role.SELF and _is_unbound_call(call)
+    return items[has_self:]
+
+
+def _is_overloaded(name: Node) -> bool:
+    class_ = classes.class_defining(name)
+    found = classes.own_members(class_, name.text) if class_ else names.declarations_of(name)
+    return len(found) > 1
+
+
+def _function_named_by(name: Node) -> Node | None:
+    parent = name.parent
+    if parent and parent.role is Role.KEYED:
+        return parent.children[-1]
+    return names.definition_named_by(name)
+
+
+def _only_gains_options(before: Sequence[Parameter], after: Sequence[Parameter]) -> bool:
+    fixed = [p for p in before if not p.variadic]
+    return (
+        list(after[: len(fixed)]) == fixed
+        and len(after) >= len(before)
+        and not any(p.required for p in after[len(fixed) :])
+    )
+
+
+def _sorts_its_arguments(function: Node) -> bool:
+    """Whether it looks at what it was given to tell which is which, as scripts often do."""
+    language = function.source.language
+    if language.rejects_extra_arguments:
+        return False
+    parameters = language.parameters_of(function)
+    if any(p.variadic for p in parameters) or function.source.identifiers("arguments", function):
+        return True
+    own = {p.name for p in parameters}
+    stores = (node for node in function.walk() if node.role is Role.ASSIGNMENT)
+    return any(own - {""} >= {each.children[0].text, each.children[-1].text} for each in stores)
+
+
+def _is_stale_call(
+    call: Node,
+    function: Node,
+    before: Sequence[Parameter],
+    after: Sequence[Parameter],
+    pull: PullRequest,
+) -> bool:
+    arguments = call.children[-1]
+    items = _given_in(arguments) if classes.function_called(call) is function else None
+    if items is None:
+        return False
+    strict = call.source.language.rejects_extra_arguments
+    was, now = _bind(items, before, strict=True), _bind(items, after, strict=strict)
+    if was is None:
+        return False
+    if now is None:
+        return True
+    if pull.wrote([arguments]) or pull.edits_within(arguments):
+        return False
+    # It still runs, but an argument now lands in another parameter than it was meant for.
+    names_now, names_then = ({p.name for p in each if not p.variadic} for each in (after, before))
+    return any(
+        a != b and (a in names_now or b in names_then or not b)
+        for a, b in zip(was, now, strict=True)
+        if a
+    )
+
+
+def _is_unbound_call(call: Node) -> bool:
+    """`Base.method(self)`, where the instance is passed by hand."""
+    callee = call.children[0]
+    return (
+        callee.role is Role.MEMBER
+        and callee.children[0].last_name[:1].isupper()
+        and call.source.language.name_for_self_is_declared
+    )
+
+
+def _bind(
+    items: Sequence[Node], parameters: Sequence[Parameter], *, strict: bool
+) -> list[str] | None:
+    """The parameter that each argument goes to; None if the call would be refused."""
+    slots = [p for p in parameters if p.positional and not p.variadic]
+    rest = next((p.name for p in parameters if p.variadic and p.positional), None)
+    takes_any_keyword = any(p.variadic and p.keyword for p in parameters)
+    bound: list[str] = []
+    for index, item in enumerate(items):
+        if item.role is Role.KEYED:
+            key = item.children[0].text
+            if key in bound or not (
+                takes_any_keyword or any(p.keyword and p.name == key for p in parameters)
+            ):
+                return None
+            bound.append(key)
+        elif index < len(slots) or rest is not None or not strict:
+            bound.append(slots[index].name if index < len(slots) else rest or "")
+        else:
+            return None
+    return bound if all(p.name in bound for p in parameters if p.required) else None
+
+
+def _renamed_keyword(
+    call: Node, before: Sequence[Parameter], after: Sequence[Parameter]
+) -> Splice | None:
+    if len(before) != len(after):
+        return None
+    renames = [(a.name, b.name) for a, b in zip(before, after, strict=True) if a != b]
+    if len(renames) != 1:
+        return None
+    keys = (item.children[0] for item in call.children[-1].children if item.role is Role.KEYED)
+    key = next((key for key in keys if key.text == renames[0][0] != renames[0][1]), None)
+    return Splice(key.start, key.end, renames[0][1].encode()) if key else None
+
+
+def _stale_override(
+    name: Node, base: Node, before: Sequence[Parameter], after: Sequence[Parameter]
+) -> Node | None:
+    heir, method = classes.class_defining(name), names.definition_named_by(name)
+    if heir is None or method is None or base not in classes.lineage_of(heir).classes[1:]:
+        return None
+    own = name.source.language.parameters_of(method)
+    ours, old, new = ([p.name for p in each] for each in (own, before, after))
+    if ours != old or old == new:
+        return None
+    is_lenient = any(p.variadic for p in own) or not name.source.language.rejects_extra_arguments
+    takes_keywords = any(p.variadic and p.keyword for p in own) and set(old) <= set(new)
+    gains_keywords = all(p.keyword and not p.required for p in after if p.name not in old)
+    if (is_lenient and _only_gains_options(before, after)) or (takes_keywords and gains_keywords):
+        return None
+    renamed = [b for a, b in zip(old, new, strict=False) if a != b]
+    is_renaming = len(old) == len(new) and set(old).isdisjoint(renamed)
+    if is_renaming and not _is_passed_by_keyword(renamed, name):
+        return None
+    return method.child_in(Role.PARAMETERS)
+
+
+def _is_passed_by_keyword(parameters: Sequence[str], method: Node) -> bool:
+    project, language = method.source.project, method.source.language
+    return any(
+        node.is_first_in(Role.KEYED)
+        for parameter in parameters
+        for source in project.sources(project.paths_holding([parameter, method.text], language))
+        for node in source.identifiers(parameter)
+    )

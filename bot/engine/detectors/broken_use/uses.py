@@ -1,0 +1,109 @@
+"""A use that a changed definition has left behind, and where to look for one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import islice
+
+from bot.engine.change.definitions import Fate, Upheaval
+from bot.engine.change.pull_request import PullRequest
+from bot.engine.model.results import Fact, Place
+from bot.engine.symbols import classes, names
+from bot.engine.symbols.places import place_of
+from bot.engine.syntax.nodes import Node, Role, Source
+from bot.engine.syntax.splices import Splice
+
+_MOST_FILES_ASKED = 10
+_LEFT = ("use is left", "uses are left")
+_FACTS = {
+    Fate.REMOVED: ("{0} was removed {here}", _LEFT),
+    Fate.DEPRECATED: ("{0} is deprecated {here}", _LEFT),
+    Fate.RENAMED: (
+        "{0} was renamed to {1} {here}",
+        ("use still has the old name", "uses still have the old name"),
+    ),
+    Fate.RENAMED_IN_USES: (
+        "{0} became {1} {here}, and nothing defines that",
+        ("place still has the old name", "places still have the old name"),
+    ),
+    Fate.RESHAPED: (
+        "the signature of {0} changed {here}",
+        ("place still follows the old one", "places still follow the old one"),
+    ),
+    Fate.OUTGROWN: (
+        "{0} is called with other arguments {here}",
+        ("definition does not take them", "definitions do not take them"),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class StaleUse:
+    upheaval: Upheaval
+    node: Node  # the name, or the arguments or parameters that no longer fit
+    fix: Splice | None = None
+    is_guess: bool = False  # what the pull request did at other uses comes first
+    witness: Node | None = None  # the call that shows it, if the definition is what was missed
+
+    @property
+    def fact(self) -> Fact:
+        return fact_of(self.upheaval, self.witness)
+
+
+def fact_of(upheaval: Upheaval, witness: Node | None = None) -> Fact:
+    wording, remainder = _FACTS[upheaval.fate]
+    old, new = upheaval.old, upheaval.new
+    if old is None:
+        paths = upheaval.old_path, upheaval.new_path
+        wording = "{0} was moved to {1} {here}" if paths[1] else "{0} was deleted {here}"
+        remainder = ("place still imports it", "places still import it")
+        return Fact(wording, paths, Place(paths[1] or paths[0], 1, 1), not paths[1], remainder)
+    if upheaval.fate is Fate.REMOVED and old.source.language.imported_as(old):
+        wording = f"the import of {wording}"
+    is_constructor = upheaval.name in old.source.language.constructors and upheaval.owner
+    name = names.name_of(upheaval.owner) if is_constructor else upheaval.name
+    quotes = (name, new.text) if new else (name,)
+    return Fact(wording, quotes, place_of(witness or new or old), new is None, remainder)
+
+
+def sources_with(word: str, upheaval: Upheaval, pull: PullRequest) -> Iterator[Source]:
+    language = (
+        upheaval.old.source.language if upheaval.old else pull.base.language_of(upheaval.old_path)
+    )
+    assert language is not None
+    paths = pull.head.paths_holding([word], language)
+    return pull.head.sources(filter(pull.files.is_reviewed, paths))
+
+
+def whole_of(name: Node) -> Node:
+    parent = name.parent
+    return parent if name.role is Role.LABEL and parent and parent.role is Role.MEMBER else name
+
+
+def defines_member(name: Node) -> bool:
+    """Whether this occurrence could be what gives some object a member of its name."""
+    parent = name.parent
+    if name.role is Role.NAME or parent is None:
+        return (
+            classes.class_defining(name) is not None
+            or names.definition_named_by(name) is not None
+            or name.kind == "shorthand_property_identifier"
+        )
+    if parent.role is Role.MEMBER:
+        return classes.is_stored(parent)
+    return not (parent.role is Role.KEYED and parent.kind != "pair")
+
+
+def is_respelt(old: str, new: str) -> bool:
+    return SequenceMatcher(None, old.lower(), new.lower()).ratio() > 0.6
+
+
+def is_global_elsewhere(name: str, source: Source, pull: PullRequest) -> bool:
+    """The platform or a test runner has it, if a file that was not edited relies on that."""
+    if not source.language.has_platform_globals:
+        return False
+    paths = (p for p in pull.head.paths_holding([name], source.language) if p not in pull.diffs)
+    others = pull.head.sources(islice(paths, _MOST_FILES_ASKED))
+    return any(names.is_unbound(node) for other in others for node in other.identifiers(name))

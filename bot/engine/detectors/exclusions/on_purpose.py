@@ -1,0 +1,111 @@
+"""Places that keep the old form on purpose."""
+
+from __future__ import annotations
+
+import re
+
+from bot.engine.change.pull_request import PullRequest
+from bot.engine.patterns.context import Context, Position
+from bot.engine.patterns.terms import Reference, leaves_in
+from bot.engine.symbols import names
+from bot.engine.symbols.deprecation import is_deprecated
+from bot.engine.syntax.nodes import DEFINITIONS, Node, Role
+from bot.engine.syntax.paths import is_marked_ignored, is_test
+
+MARKED = "a comment says to ignore it"
+_CHOICES = ("if_statement", "try_statement", "conditional_expression", "ternary_expression")
+_FEATURE_TEST = re.compile(rb"(?i)version|hasattr|typeof|(Import|Attribute|ModuleNotFound)Error")
+
+
+def must_stay(place: Context) -> str | None:
+    if is_marked_ignored(place.first):
+        return MARKED
+    if _is_inside_replacement(place):
+        return "it is the body of the replacement itself"
+    around = (node for node in place.first.ancestors() if node.role in DEFINITIONS)
+    if not place.is_in_annotation and any(map(is_deprecated, around)):
+        return "it is in a deprecated function or class"
+    return None
+
+
+def kept_on_purpose(place: Context, pull: PullRequest) -> str | None:
+    pattern, in_test = place.pattern, is_test(place.first.source.path)
+    if _is_fallback(place):
+        return "it is a fallback for where the new form is missing"
+    if not pattern.edits:
+        return None
+    is_deprecated_here = not pull.words_deprecated.isdisjoint(pattern.edits[0].gist[0])
+    if in_test and is_deprecated_here and not pattern.is_made_only_in_tests:
+        return "it tests the old form, which this pull request deprecates and keeps"
+    if _respells_for_another_file(place):
+        return "the examples only respelt a name, which is each file's own affair"
+    return None
+
+
+def _is_fallback(place: Context) -> bool:
+    """In one branch of a test or a `try` for what is available, whose other branch is new."""
+    pattern = place.pattern
+    old, new = (
+        {leaf.node.last_name for leaf in leaves_in(side) if isinstance(leaf, Reference)}
+        for side in (pattern.before, pattern.after or ())
+    )
+    if place.position is Position.IMPORT and pattern.after:
+        old, new = {place.first.code.decode()}, {pattern.after[0].node.code.decode()}
+    if not old - new:
+        return False
+    for outer in place.first.ancestors():
+        if outer.role in DEFINITIONS:
+            break
+        if outer.kind in _CHOICES:
+            condition = outer.child("condition") or outer
+            is_guard = _FEATURE_TEST.search(condition.code) is not None
+            if is_guard and any(next(outer.source.offsets_of(n, outer), 0) for n in new - old):
+                return True
+    return False
+
+
+def _respells_for_another_file(place: Context) -> bool:
+    pattern = place.pattern
+    if pattern.holds_anywhere or not pattern.is_respelling:
+        return False
+    old, new = pattern.before[0], (pattern.after or ())[0]
+    is_own = isinstance(old, Reference) and old.symbol[0].startswith(".")
+    # A longer way to the repository's own name may be the only one that is going to last.
+    is_qualified = is_own and len(new.node.dotted() or ()) > len(old.node.dotted() or ())
+    return not (is_qualified or place.first.source.path in pattern.paths)
+
+
+def _is_at_home_of_replacement(place: Context) -> bool:
+    """A module that wraps a library's name for all the others needs the library's own."""
+    pattern, source = place.pattern, place.first.source
+    old, new = pattern.before[0], (pattern.after or pattern.before)[0]
+    if not (isinstance(old, Reference) and isinstance(new, Reference)) or not pattern.edits:
+        return False
+    if old.symbol[0].startswith(".") or old.symbol[-1] != new.symbol[-1]:
+        return False
+    located = pattern.language.locate(new.symbol, source.project)
+    return located is not None and located[0] == source.path
+
+
+def _is_inside_replacement(place: Context) -> bool:
+    """Whether the new code would be calling the very definition that it stands in."""
+    pattern, first = place.pattern, place.first
+    if _is_at_home_of_replacement(place):
+        return True
+    around = {names.name_of(node) for node in first.ancestors() if node.role in DEFINITIONS}
+    kept = {leaf.node.last_name for leaf in leaves_in(pattern.before)}
+    for leaf in leaves_in(pattern.after or ()):
+        if leaf.node.last_name not in around:
+            continue
+        if isinstance(leaf, Reference):
+            found = names.resolve(leaf.symbol, pattern.language, first.source.project).declaration
+            definition = names.definition_named_by(found) if found else None
+            if definition and definition.role is Role.FUNCTION and definition.contains(first):
+                return True
+        elif leaf.node.text not in kept and _is_called_or_member(leaf.node):
+            return True
+    return False
+
+
+def _is_called_or_member(name: Node) -> bool:
+    return name.parent is not None and name.parent.role in (Role.MEMBER, Role.CALL)

@@ -1,0 +1,114 @@
+"""`known-pattern`: the pull request makes an edit of a known pattern, or writes a form that ended.
+
+It must show the edit, or the old form in the pull request's own lines. A pattern that was shipped,
+written, imported or remembered holds wherever its old form is. One that was only learnt from
+history is counted as a sweep is, with history's edits beside the pull request's.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from bot.engine.change.analysis import Analysis
+from bot.engine.change.pull_request import PullRequest
+from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome
+from bot.engine.detectors.exclusions import exclusion, other_form
+from bot.engine.detectors.sweep.leftovers import leftovers, ruled_out
+from bot.engine.model.results import Fact, Kind, literally
+from bot.engine.patterns.compiling import BadTemplateError, compile_record
+from bot.engine.patterns.context import Context, examples_of
+from bot.engine.patterns.pattern import Pattern
+from bot.engine.patterns.terms import Reference
+from bot.engine.search.occurrences import matches_of
+from bot.engine.syntax.nodes import Node, Role
+from rules_store.record import PatternRecord
+
+_KIND = Kind.KNOWN_PATTERN
+_BROUGHT_BACK = ("place brings it back", "places bring it back")
+
+
+def detect(analysis: Analysis) -> Iterator[Outcome]:
+    for pattern in analysis.patterns:
+        record = pattern.known
+        if record is None:
+            continue
+        is_given = record.holds_on_every_branch or record.is_remembered
+        if not pattern.edits or (is_given and pattern.holds_anywhere):
+            found = _everywhere(pattern, record, analysis.pull)
+        else:
+            found = leftovers(pattern, analysis, _KIND)
+        for each in found:
+            is_done = isinstance(each, Candidate) and _was_done_meanwhile(each.nodes[0], analysis)
+            if isinstance(each, Candidate) and is_done and record.landings:
+                yield Dismissal(pattern, each.nodes[0], "the base branch has changed it since")
+            else:
+                yield each
+    for record in analysis.records:
+        if record.is_kept_away:
+            yield from _brought_back(record, analysis)
+
+
+def _everywhere(pattern: Pattern, record: PatternRecord, pull: PullRequest) -> Iterator[Outcome]:
+    examples, origin = examples_of(pattern), f" ({literally(record.origin)})" * bool(record.origin)
+    if pattern.edits:
+        fact = Fact(f"a known change is made {{here}}{origin}", (), pattern.places[0])
+    else:
+        fact = Fact(f"this is the old form of a known change{origin}")
+    for match in matches_of(pattern, pull, examples):
+        place = Context(pattern, match)
+        if why := other_form(place, examples, pull) or ruled_out(place, examples, pull):
+            yield Dismissal(pattern, place.first, why)
+        else:
+            yield Candidate(_KIND, pattern, fact, match.nodes, match)
+
+
+def _was_done_meanwhile(node: Node, analysis: Analysis) -> bool:
+    """A branch that began before a change landed still has the places which that change took."""
+    source, base, target = node.source, analysis.pull.base, analysis.target.head
+    lines = source.text[source.line_start(node.start) : source.line_end(node.end)].strip()
+    return lines in base.content_of(source.path) and lines not in target.content_of(source.path)
+
+
+def _brought_back(record: PatternRecord, analysis: Analysis) -> Iterator[Outcome]:
+    pull = analysis.pull
+    needles = [word.encode() for word in record.words]
+    changed = (*pull.diffs, *pull.added_paths)
+    paths = [path for path in changed if all(n in pull.head.content_of(path) for n in needles)]
+    pattern = _compiled(record, pull) if paths else None
+    if pattern is None or not (record.is_remembered or _loses_a_name(pattern)):
+        return
+    written = [each for each in _places(pattern, pull, paths) if _is_new(each, record, pull)]
+    is_left = bool(written) and any(_places(pattern, analysis.target))
+    origin = f" ({literally(record.origin)})" * bool(record.origin)
+    wording = f"this repository has replaced the old form everywhere{origin}"
+    for each in written:
+        if is_left:
+            yield Dismissal(pattern, each.first, "the repository has the old form elsewhere too")
+        else:
+            fact = Fact(wording, remainder=_BROUGHT_BACK)
+            yield Candidate(_KIND, pattern, fact, each.match.nodes, each.match)
+
+
+def _compiled(record: PatternRecord, pull: PullRequest) -> Pattern | None:
+    language = next((each for each in pull.head.languages if each.name == record.language), None)
+    try:
+        return compile_record(record, language, pull.base) if language else None
+    except BadTemplateError:  # stored under another version of the grammar
+        return None
+
+
+def _loses_a_name(pattern: Pattern) -> bool:
+    """More than builtins and literals, which new code may have its own reasons to use."""
+    return any(isinstance(t, Reference) or t.node.role is Role.LABEL for t in pattern.gone)
+
+
+def _is_new(place: Context, record: PatternRecord, pull: PullRequest) -> bool:
+    come = (word for edit in pull.edits_within(place.first) for word in edit.gist[1])
+    return pull.wrote(place.match.nodes) or any(word in record.words for word in come)
+
+
+def _places(
+    pattern: Pattern, pull: PullRequest, paths: Iterable[str] | None = None
+) -> Iterator[Context]:
+    found = (Context(pattern, match) for match in matches_of(pattern, pull, paths=paths))
+    return (each for each in found if not (other_form(each, (), pull) or exclusion(each, (), pull)))

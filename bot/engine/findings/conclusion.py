@@ -1,0 +1,124 @@
+"""From candidates to a review: settles and fixes each file, and keeps what the options ask for."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from bot.engine.change.analysis import Analysis
+from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome, Passage, Subject
+from bot.engine.findings import identity, report
+from bot.engine.findings.drafts import Draft
+from bot.engine.findings.fixing import fix_file
+from bot.engine.findings.settling import settle
+from bot.engine.findings.summaries import summary_of
+from bot.engine.model.collector import swept_after_each
+from bot.engine.model.results import (
+    Coverage,
+    Finding,
+    FixedFile,
+    Options,
+    PatternSummary,
+    Review,
+)
+from bot.engine.syntax.text import Text
+
+
+@dataclass(frozen=True)
+class _Entry:
+    item: Draft | Passage
+    subject: Subject
+    names: frozenset[str]  # all that it can be ignored or chosen by
+    id: str
+
+
+def conclude(outcomes: Sequence[Outcome], analysis: Analysis) -> Review:
+    pull, options = analysis.pull, analysis.pull.options
+    dismissals = [each for each in outcomes if isinstance(each, Dismissal)]
+    entries: dict[Text, list[_Entry]] = {}
+    for file, (candidates, passages) in sorted(_by_file(outcomes).items(), key=lambda f: f[0].path):
+        with pull.skipping_if_too_deep(file.path):
+            settled = settle(candidates, pull)
+            dismissals += settled.dismissals
+            entries[file] = [
+                e for e in _entries(settled.drafts, passages) if _is_wanted(e, options)
+            ]
+    everything = [entry for each in entries.values() for entry in each]
+    chosen = options.only - {each.subject.id for each in everything if not each.item.doubt}
+    findings: list[Finding] = []
+    hints: list[Finding] = []
+    files: list[FixedFile] = []
+    for file, own in swept_after_each(entries.items()):
+        sure = {e.item: e.id for e in own if not e.item.doubt or e.names & chosen}
+        doubted = {e.item: e.id for e in own if e.item not in sure}
+        with pull.skipping_if_too_deep(file.path):
+            fixed = fix_file(file, sure)
+            findings += [replace(each, doubt="") for each in report.findings_of(sure, fixed)]
+            before = pull.head.snapshot.read(file.path)
+            if fixed and before and before != fixed.content:
+                files.append(FixedFile(file.path, before, fixed.content))
+            hints += report.findings_of(doubted, fix_file(file, doubted))
+    explained = dismissals if options.explain else []
+    subjects = [
+        *(e.subject for e in everything),
+        *analysis.patterns,
+        *(d.subject for d in explained),
+    ]
+    return Review(
+        _summaries(subjects, findings),
+        tuple(findings),
+        tuple(hints),
+        tuple(files),
+        tuple(sorted(pull.head.skipped.items())),
+        tuple(pull.limits_hit),
+        tuple(map(report.dropped_of, explained)),
+        _coverage(analysis),
+    )
+
+
+def _by_file(outcomes: Iterable[Outcome]) -> dict[Text, tuple[list[Candidate], list[Passage]]]:
+    found: dict[Text, tuple[list[Candidate], list[Passage]]] = defaultdict(lambda: ([], []))
+    for each in outcomes:
+        if isinstance(each, Candidate):
+            found[each.nodes[0].source][0].append(each)
+        elif isinstance(each, Passage):
+            found[each.file][1].append(each)
+    return found
+
+
+def _entries(drafts: Sequence[Draft], passages: Sequence[Passage]) -> list[_Entry]:
+    entries = []
+    for draft, ids in zip(drafts, identity.ids_of_drafts(drafts), strict=True):
+        subjects = (each.subject.id for each in (draft.candidate, *draft.twins))
+        names = frozenset((*ids, *subjects))
+        entries.append(_Entry(draft, draft.candidate.subject, names, ids[0]))
+    for passage, id in identity.ids_of_passages(report.uncovered(passages, drafts)).items():
+        entries.append(_Entry(passage, passage.subject, frozenset((id, passage.subject.id)), id))
+    return entries
+
+
+def _is_wanted(entry: _Entry, options: Options) -> bool:
+    is_chosen = not options.only or bool(options.only & entry.names)
+    return is_chosen and options.ignored.isdisjoint(entry.names)
+
+
+def _summaries(
+    subjects: Sequence[Subject], findings: Sequence[Finding]
+) -> tuple[PatternSummary, ...]:
+    first_with_id = {subject.id: subject for subject in reversed(subjects)}
+    left = Counter(finding.pattern_id for finding in findings)
+    summaries = map(summary_of, first_with_id.values())
+    return tuple(
+        sorted(summaries, key=lambda s: (not left[s.id], -len(s.examples), -left[s.id], s.id))
+    )
+
+
+def _coverage(analysis: Analysis) -> Coverage:
+    pull = analysis.pull
+    return Coverage(
+        files=sum(pull.files.is_reviewed(c.new_path or c.old_path or "") for c in pull.changes),
+        edits=sum(len(diff.smallest) for diff in pull.diffs.values()),
+        patterns=len({each.id for each in analysis.patterns}),
+        definitions=sum(bool(e.owner or e.is_top_level or not e.old) for e in analysis.upheavals),
+    )

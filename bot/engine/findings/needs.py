@@ -1,0 +1,137 @@
+"""What one fix needs from the others of its file.
+
+One may declare a variable that another reads, or take away a use that would be left undefined.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from bot.engine.diff.edits import Edit
+from bot.engine.findings.drafts import Draft
+from bot.engine.findings.interfaces import readers_of_renamed_member
+from bot.engine.findings.overlaps import removes
+from bot.engine.model.results import Kind
+from bot.engine.patterns import variables
+from bot.engine.patterns.matching import Match
+from bot.engine.patterns.pattern import Pattern
+from bot.engine.syntax.nodes import Node
+
+
+class Lack(Enum):
+    """What it says of a place that a need cannot be met."""
+
+    NOT_MISSED = auto()  # the change cannot be made here
+    DOUBTFUL = auto()  # it is not quite like the examples
+    NO_FIX = auto()
+
+
+@dataclass(frozen=True)
+class Need:
+    providers: Sequence[Draft]
+    lack: Lack
+    why: str  # if there is no provider
+
+
+def needs_of(draft: Draft, drafts: Sequence[Draft]) -> Iterator[Need]:
+    pattern, match = draft.pattern, draft.match
+    if pattern is None or match is None:
+        return
+    is_bound = draft.candidate.kind is Kind.BROKEN_USE
+    for name in variables.missing_variables(pattern, match):
+        declaring = [each for each in drafts if _declares(each, name, match.nodes[0])]
+        yield Need(declaring, Lack.NOT_MISSED, "it needs a variable that does not exist here")
+    for use in variables.orphaned_uses(pattern, match):
+        removing = [each for each in drafts if each is not draft and removes(each, use)]
+        is_in_body = any(node.contains(use) for node in match.nodes)
+        if pattern.edits and is_in_body and (is_bound or all(pattern.companions)):
+            yield Need(removing, Lack.DOUBTFUL, "its body would have to change too")
+        else:
+            yield Need(removing, Lack.NOT_MISSED, "it takes away a variable that is still read")
+    readers = [] if is_bound else readers_of_renamed_member(pattern, match)
+    for use in (*readers, *variables.occurrences_renamed_together(pattern, match)):
+        lack = Lack.NOT_MISSED if use in readers and pattern.edits else Lack.DOUBTFUL
+        removing = [each for each in drafts if removes(each, use)]
+        yield Need(removing, lack, "other code still reads the old name")
+    if not pattern.known:
+        for name in _unread_variables(pattern, match):
+            reading = [each for each in drafts if _reads(each, name)]
+            yield Need(reading, Lack.NOT_MISSED, "it would add a variable that nothing here reads")
+    if _is_half_by_itself(pattern, draft.nodes[0].statement, is_bound=is_bound):
+        companions = _companions(draft, pattern, drafts)
+        yield Need(companions, Lack.DOUBTFUL, "the examples changed more than this")
+
+
+def _declares(draft: Draft, name: str, place: Node) -> bool:
+    scope = draft.nodes[0].enclosing_function or place.source.root
+    if draft.pattern is None or draft.match is None or not scope.contains(place):
+        return False
+    return name in variables.declared_by(draft.pattern, draft.match)
+
+
+def _reads(draft: Draft, name: str) -> bool:
+    pattern, match = draft.pattern, draft.match
+    return bool(pattern and match and name in variables.missing_variables(pattern, match))
+
+
+def _unread_variables(pattern: Pattern, match: Match) -> list[str]:
+    """Those that the new code declares, and the examples went on to use."""
+    place = match.nodes[0]
+    is_caught = pattern.is_wrapping and place.statement.kind == "try_statement"
+    is_at_top = pattern.is_beside and not place.enclosing_function
+    if not (place.is_statement or is_caught) or is_at_top:
+        return []
+    spelt = [node.text for node in variables.names_in((*pattern.before, *(pattern.after or ())))]
+    scope = place.enclosing_function if pattern.is_beside else place.parent
+    return [
+        name
+        for name in variables.declared_by(pattern, match)
+        if spelt.count(name) == 1 and not place.source.identifiers(name, scope)
+    ]
+
+
+def _is_half_by_itself(pattern: Pattern, statement: Node, *, is_bound: bool) -> bool:
+    """Whether every example came with another edit, which has work to do here too."""
+    if pattern.holds_anywhere or not all(pattern.companions):
+        return False
+    is_renaming = list(map(len, pattern.edits[0].gist)) == [1, 1]
+    return not (is_renaming and is_bound) and not _needs_none_of(
+        pattern.companions, pattern, statement
+    )
+
+
+def _companions(draft: Draft, pattern: Pattern, drafts: Sequence[Draft]) -> list[Draft]:
+    statement, everyone = draft.nodes[0].statement, set().union(*pattern.companions)
+    nearby = statement.siblings[max(statement.index - 2, 0) : statement.index + 3]
+    return [
+        other
+        for other in drafts
+        if other is not draft
+        and other.nodes[0].statement in nearby
+        and (other.pattern is None or not everyone.isdisjoint(other.pattern.parts))
+    ]
+
+
+def _needs_none_of(companions: Sequence[set[Edit]], pattern: Pattern, statement: Node) -> bool:
+    """Whether the other edits have been made here already, or have nothing to work on."""
+    gists = set.intersection(*({edit.gist for edit in each} for each in companions))
+    nearby = statement.siblings[max(statement.index - 1, 0) : statement.index + 2]
+    around = {node.text for each in nearby for node in each.walk(into_blocks=False)}
+    here = {node.text for node in statement.walk(into_blocks=False)}
+    own_gone, own_come = pattern.edits[0].gist
+    stands_alone = len(pattern.edits) > 1 and bool(own_gone)
+    if any(set(gone) & set(own_come) for gone, _ in gists):
+        return False  # the new code is made of what the other edit took
+    if all(
+        any(edit.is_kept(other.site) for other in each)
+        for edit, each in zip(pattern.edits, companions, strict=True)
+    ):
+        return False  # what it carries over was changed every time
+
+    def is_needless(gone: tuple[str, ...], come: tuple[str, ...]) -> bool:
+        is_absent = not here.issuperset(gone)
+        return around.issuperset(come) or (is_absent and stands_alone) if come else is_absent
+
+    return bool(gists) and all(is_needless(*gist) for gist in gists)

@@ -1,1 +1,0 @@
-"""The ways to a suspect. Each module follows one kind of evidence."""

@@ -1,0 +1,1 @@
+"""Plain values in and out of a review."""

@@ -1,0 +1,1 @@
+"""From edits to patterns and records, and whether code matches one."""

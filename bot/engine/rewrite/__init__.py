@@ -1,0 +1,1 @@
+"""One place's fix, and whether it is safe."""

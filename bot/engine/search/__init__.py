@@ -1,0 +1,1 @@
+"""The one way to find a pattern, a word or a copy."""

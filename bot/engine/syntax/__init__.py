@@ -1,0 +1,1 @@
+"""Trees, sources and the contract that a language fills in."""
