@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from bot.engine.change.definitions import Upheaval
+from bot.engine.change.definitions import Fate, Upheaval
 from bot.engine.change.intent import Intent
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.diff.edits import Edit
@@ -18,9 +18,10 @@ from bot.engine.patterns.matching import Matcher
 from bot.engine.patterns.pattern import Pattern, Placement
 from bot.engine.patterns.terms import Reference
 from bot.engine.syntax.memo import Memo, remembered
-from bot.engine.syntax.nodes import Role, title_of
+from bot.engine.syntax.nodes import Node, Role, title_of
 from rules_store.record import PatternRecord
 
+DISPUTED = "the examples differ on what to write"
 _EXAMPLES_PER_EXCEPTION = 5
 
 
@@ -37,6 +38,23 @@ class Analysis:
     def memo(self) -> Memo:
         return {}
 
+    @cached_property
+    def repeated_edits(self) -> set[Edit]:
+        """The smallest edits that belong to a pattern. The App's fixes do."""
+        return self.pull.own_fixes.union(*(pattern.parts for pattern in self.patterns))
+
+    @cached_property
+    def lost_names(self) -> set[str]:
+        """Those of the members and top-level definitions that were taken away or deprecated."""
+        return {
+            each.name
+            for each in self.upheavals
+            if each.fate in (Fate.REMOVED, Fate.RENAMED, Fate.DEPRECATED)
+            and each.old
+            and (each.owner or each.is_top_level)
+            and not each.old.source.language.imported_as(each.old)
+        }
+
     def is_fragment(self, pattern: Pattern) -> bool:
         """Whether it would mean nothing without a larger change that it always came in."""
         if pattern.holds_anywhere or pattern.placement is Placement.INTO:
@@ -50,28 +68,38 @@ class Analysis:
         return {part for pattern in repeated for edit in pattern.edits for part in edit.parts}
 
     @remembered
-    def dispute_over(self, pattern: Pattern) -> str:
-        """Not empty if the pull request often changed the same old form into something else."""
+    def is_disputed(self, pattern: Pattern) -> bool:
+        """Whether the pull request often changed the same old form into something else."""
         if pattern.is_beside or pattern.holds_anywhere:
-            return ""
+            return False
         matcher, examples = Matcher(self.pull.base), examples_of(pattern)
-        sites = {e.site for e in self.pull.edits if _is_other_answer(e, pattern.edits[0])}
-        sites.difference_update(edit.site for edit in pattern.edits)
-        matches = filter(None, (matcher.match(pattern.before, site) for site in sites))
+        own = {edit.site for edit in pattern.edits}
+        others = (e for e in self.pull.edits if _is_other_answer(e, pattern.edits[0]))
+        starts = {
+            node for edit in others if edit.site not in own for node in _starts(edit, pattern)
+        }
+        matches = filter(None, (matcher.match(pattern.before, node) for node in starts))
         rivals = sum(
             any(rival.is_placed_like(each) for each in examples)
             for rival in (Context(pattern, match) for match in matches)
         )
-        is_disputed = rivals * _EXAMPLES_PER_EXCEPTION > len(pattern.edits)
-        return "the examples differ on what to write" if is_disputed else ""
+        return rivals * _EXAMPLES_PER_EXCEPTION > len(pattern.edits)
 
 
 def _is_other_answer(edit: Edit, model: Edit) -> bool:
-    if edit.site.kind != model.site.kind or bool(edit.old) != bool(model.old):
+    """Not one that writes the same and more."""
+    if bool(edit.old) != bool(model.old) or edit.gist == model.gist:
         return False
-    return edit.gist != model.gist and (
-        bool(edit.old) or title_of(edit.new[0]) == title_of(model.new[0])
-    )
+    if not edit.old:
+        return title_of(edit.new[0]) == title_of(model.new[0])
+    is_more = set(model.gist[1]) <= set(edit.gist[1]) and edit.result.kind == model.result.kind
+    return not (is_more and any(model.gist[1])) and len(edit.smallest) <= len(model.smallest)
+
+
+def _starts(edit: Edit, pattern: Pattern) -> list[Node]:
+    """A name also goes when the expression that it is a direct part of is replaced."""
+    gone = (n for n in edit.site.children if n.text in edit.gist[0] and edit.new)
+    return [edit.site, *(gone if pattern.before[0].node.role is Role.NAME else ())]
 
 
 def patterns_made_in(pull: PullRequest, known: Sequence[PatternRecord]) -> list[Pattern]:

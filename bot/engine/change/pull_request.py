@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
@@ -95,22 +95,21 @@ class PullRequest:
         return {path: diff.old for path, diff in self.diffs.items()}
 
     @cached_property
-    def words_written(self) -> set[str]:
-        """The names in the new code of edited files, other than what an edit carries over."""
-        edits = (edit for diff in self.diffs.values() for edit in diff.smallest if not edit.moved)
-        return {word for edit in edits for word in edit.gist[1]}
-
-    @cached_property
     def words_deprecated(self) -> set[str]:
         """Those of the new texts that speak of a deprecation."""
-        warnings = (text for text in self.words_written if " deprecated" in text.lower())
+        edits = (edit for diff in self.diffs.values() for edit in diff.smallest if not edit.moved)
+        warnings = (
+            text for edit in edits for text in edit.gist[1] if " deprecated" in text.lower()
+        )
         return {word.decode() for text in warnings for word in words_in(text.encode())}
 
-    def edits_line_of(self, node: Node) -> bool:
+    def edits_on_line_of(self, node: Node) -> list[Edit]:
         source, diff = node.source, self.diffs.get(node.source.path)
-        return diff is not None and bool(
-            diff.edits_between(source.line_start(node.start), source.line_end(node.start))
-        )
+        start, end = source.line_start(node.start), source.line_end(node.start)
+        return self._authors(diff.edits_between(start, end)) if diff else []
+
+    def _authors(self, edits: Iterable[Edit]) -> list[Edit]:
+        return [each for each in edits if each not in self.own_fixes]
 
     def matcher(self, *, by_spelling: bool = False) -> Matcher:
         return Matcher(self.base, self.earlier, by_spelling)

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator
 from bot.engine.change.analysis import Analysis
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome
-from bot.engine.detectors.exclusions import exclusion, other_form
-from bot.engine.detectors.sweep.leftovers import leftovers, ruled_out
+from bot.engine.detectors.exclusions import exclusion, other_form, ruled_out
+from bot.engine.detectors.sweep.leftovers import leftovers
 from bot.engine.model.results import Fact, Kind, literally
 from bot.engine.patterns.compiling import BadTemplateError, compile_record
 from bot.engine.patterns.context import Context, examples_of

@@ -59,9 +59,10 @@ def needs_of(draft: Draft, drafts: Sequence[Draft]) -> Iterator[Need]:
         for name in _unread_variables(pattern, match):
             reading = [each for each in drafts if _reads(each, name)]
             yield Need(reading, Lack.NOT_MISSED, "it would add a variable that nothing here reads")
-    if _is_half_by_itself(pattern, draft.nodes[0].statement, is_bound=is_bound):
-        companions = _companions(draft, pattern, drafts)
-        yield Need(companions, Lack.DOUBTFUL, "the examples changed more than this")
+    for edits in _companions_needed(pattern, draft.nodes[0].statement, is_bound=is_bound):
+        yield Need(
+            _making(edits, draft, drafts), Lack.DOUBTFUL, "the examples changed more than this"
+        )
 
 
 def _declares(draft: Draft, name: str, place: Node) -> bool:
@@ -92,46 +93,44 @@ def _unread_variables(pattern: Pattern, match: Match) -> list[str]:
     ]
 
 
-def _is_half_by_itself(pattern: Pattern, statement: Node, *, is_bound: bool) -> bool:
-    """Whether every example came with another edit, which has work to do here too."""
+def _companions_needed(pattern: Pattern, statement: Node, *, is_bound: bool) -> list[set[Edit]]:
+    """The other edits that every example came with, if they have work to do here too."""
     if pattern.holds_anywhere or not all(pattern.companions):
-        return False
-    is_renaming = list(map(len, pattern.edits[0].gist)) == [1, 1]
-    return not (is_renaming and is_bound) and not _needs_none_of(
-        pattern.companions, pattern, statement
+        return []
+    own_gone, own_come = pattern.edits[0].gist
+    if is_bound and len(own_gone) == len(own_come) == 1:
+        return []  # a renaming is whole by itself
+    everyone = set().union(*pattern.companions)
+    gists = set.intersection(*({edit.gist for edit in each} for each in pattern.companions))
+    is_inside = all(
+        any(edit.is_kept(other.site) for other in each)
+        for edit, each in zip(pattern.edits, pattern.companions, strict=True)
     )
+    if not gists or is_inside:
+        return [everyone]
+    nearby = statement.siblings[max(statement.index - 1, 0) : statement.index + 2]
+    around = {node.text for each in nearby for node in each.walk(into_blocks=False)}
+    here = {node.text for node in statement.walk(into_blocks=False)}
+    stands_alone = len(pattern.edits) > 1 and bool(own_gone)
+
+    def is_needless(gone: tuple[str, ...], come: tuple[str, ...]) -> bool:
+        """It has been made here already, or has nothing to work on."""
+        if set(gone) & set(own_come):
+            return False  # the new code is made of what the other edit took
+        is_absent = not here.issuperset(gone)
+        return around.issuperset(come) or (is_absent and stands_alone) if come else is_absent
+
+    needed = (gist for gist in sorted(gists) if not is_needless(*gist))
+    return [{edit for edit in everyone if edit.gist == gist} for gist in needed]
 
 
-def _companions(draft: Draft, pattern: Pattern, drafts: Sequence[Draft]) -> list[Draft]:
-    statement, everyone = draft.nodes[0].statement, set().union(*pattern.companions)
+def _making(edits: set[Edit], draft: Draft, drafts: Sequence[Draft]) -> list[Draft]:
+    statement = draft.nodes[0].statement
     nearby = statement.siblings[max(statement.index - 2, 0) : statement.index + 3]
     return [
         other
         for other in drafts
         if other is not draft
         and other.nodes[0].statement in nearby
-        and (other.pattern is None or not everyone.isdisjoint(other.pattern.parts))
+        and (other.pattern is None or not edits.isdisjoint(other.pattern.parts))
     ]
-
-
-def _needs_none_of(companions: Sequence[set[Edit]], pattern: Pattern, statement: Node) -> bool:
-    """Whether the other edits have been made here already, or have nothing to work on."""
-    gists = set.intersection(*({edit.gist for edit in each} for each in companions))
-    nearby = statement.siblings[max(statement.index - 1, 0) : statement.index + 2]
-    around = {node.text for each in nearby for node in each.walk(into_blocks=False)}
-    here = {node.text for node in statement.walk(into_blocks=False)}
-    own_gone, own_come = pattern.edits[0].gist
-    stands_alone = len(pattern.edits) > 1 and bool(own_gone)
-    if any(set(gone) & set(own_come) for gone, _ in gists):
-        return False  # the new code is made of what the other edit took
-    if all(
-        any(edit.is_kept(other.site) for other in each)
-        for edit, each in zip(pattern.edits, companions, strict=True)
-    ):
-        return False  # what it carries over was changed every time
-
-    def is_needless(gone: tuple[str, ...], come: tuple[str, ...]) -> bool:
-        is_absent = not here.issuperset(gone)
-        return around.issuperset(come) or (is_absent and stands_alone) if come else is_absent
-
-    return bool(gists) and all(is_needless(*gist) for gist in gists)

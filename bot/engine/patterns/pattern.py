@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -76,6 +77,14 @@ class Pattern:
     def paths(self) -> set[str]:
         """Of the head's files that have an example."""
         return {source.path for source in self.examples_in}
+
+    def is_near_an_example(self, path: str) -> bool:
+        """In a file that has one, or in the folder below the top that holds them all."""
+        return path in self.paths or (bool(self._folder) and path.startswith(f"{self._folder}/"))
+
+    @cached_property
+    def _folder(self) -> str:
+        return posixpath.commonpath([posixpath.dirname(path) for path in self.paths] or [""])
 
     @cached_property
     def is_made_only_in_tests(self) -> bool:

@@ -38,14 +38,18 @@ def missing_variables(pattern: Pattern, match: Match) -> set[str]:
     if names.is_declaration(place) and len(after) == 1 and after[0].node.role is Role.NAME:
         return set()  # it is renamed
     at = place.children[0] if pattern.placement is Placement.INTO and place.children else place
-    used = {match.renames.get(n.text, n.text) for n in names_in(after) if names.declarations_of(n)}
-    missing = {name for name in used if not _is_ready(name, at)}
+    used = {
+        n: match.renames.get(n.text, n.text) for n in names_in(after) if names.declarations_of(n)
+    }
+    missing = {name for model, name in used.items() if not _is_ready(name, model, at)}
     selves = {leaf.node.text for leaf in leaves_in(after) if leaf.node.role is Role.SELF}
     return (missing | _missing_selves(selves, place)) - declared_by(pattern, match)
 
 
-def _is_ready(name: str, place: Node) -> bool:
+def _is_ready(name: str, model: Node, place: Node) -> bool:
     """Declared above, or by the same statement, or outside the function that reads it."""
+    if names.symbol_named(name, place) and not names.symbol_of(model):
+        return False  # a top-level name is not the examples' local one
     return any(
         each.start < place.start
         or each.enclosing_function is not place.enclosing_function

@@ -33,7 +33,7 @@ def matches_of(
     examples: Sequence[Context] = (),
     paths: Iterable[str] | None = None,
 ) -> Iterator[Match]:
-    """In the head, or in those of its files. The ones with examples are searched first."""
+    """In the head, or in those of its files. The ones near the examples are searched first."""
     clues, matcher = _clues_for(pattern, examples), pull.matcher(by_spelling=pattern.is_respelling)
     if paths is None and not (clues.is_telling or pattern.holds_anywhere):
         earlier = (each.file for each in pattern.known.instances) if pattern.known else ()
@@ -42,7 +42,7 @@ def matches_of(
     for words in clues.choices:
         for path in pull.head.paths_holding(words, pattern.language) if paths is None else paths:
             words_in_file[path].append(words[0])
-    ordered = sorted(words_in_file, key=lambda path: (path not in pattern.paths, path))
+    ordered = sorted(words_in_file, key=lambda path: (not pattern.is_near_an_example(path), path))
     found: set[tuple[Node, ...]] = set()
     for source in pull.head.sources(_paths_for(pattern, ordered, pull)):
         if len(found) >= limits.PLACES_PER_PATTERN:

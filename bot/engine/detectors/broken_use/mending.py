@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from itertools import islice
 
-from bot.engine.change.analysis import Analysis
+from bot.engine.change.analysis import DISPUTED, Analysis
 from bot.engine.change.definitions import Fate
 from bot.engine.detectors.broken_use.uses import StaleUse
 from bot.engine.detectors.candidates import Candidate
@@ -20,7 +20,7 @@ from bot.engine.patterns.context import Context, examples_of
 from bot.engine.patterns.grouping import single_patterns
 from bot.engine.patterns.matching import Match
 from bot.engine.patterns.pattern import Pattern
-from bot.engine.patterns.terms import Tree, holes_in
+from bot.engine.patterns.terms import Tree, holes_in, leaves_in
 from bot.engine.search.occurrences import matches_around
 from bot.engine.symbols import names
 from bot.engine.syntax.nodes import IDENTIFIERS, Node, Role
@@ -49,7 +49,7 @@ class Models:
             )
             if not use.fix or says_more or use.is_guess:
                 for match in self._matches_at(node, pattern, examples):
-                    no_fix = self._analysis.dispute_over(pattern)
+                    no_fix = DISPUTED * self._analysis.is_disputed(pattern)
                     yield replace(
                         plain, subject=pattern, nodes=match.nodes, match=match, no_fix=no_fix
                     )
@@ -127,5 +127,12 @@ def _mends_name(place: Context, name: Node) -> bool:
     pattern, match = place.pattern, place.match
     carried = (node for hole in holes_in(pattern.after or ()) for node in match.holes[hole.name])
     is_carried = any(node.contains(name) for node in carried)
-    is_taken_away = pattern.is_respelling or any(name.text in e.gist[0] for e in pattern.edits)
+    is_kept = any(
+        (leaf.node.role, leaf.node.text) == (name.role, name.text)
+        for leaf in leaves_in(pattern.after or ())
+    )
+    is_spelt = any(
+        name.text in edit.gist[0] or edit.site.text == name.text for edit in pattern.edits
+    )
+    is_taken_away = pattern.is_respelling or (is_spelt and not is_kept)
     return is_taken_away and not is_carried and any(node.contains(name) for node in match.nodes)

@@ -21,6 +21,12 @@ def other_form(place: Context, examples: Sequence[Context], pull: PullRequest) -
     return difference or ("the new form is already there" if is_done(place, pull) else None)
 
 
+def ruled_out(place: Context, examples: Sequence[Context], pull: PullRequest) -> str | None:
+    """Why the old form is not left over here."""
+    written = "this pull request wrote it" if pull.wrote(place.match.nodes) else None
+    return exclusion(place, examples, pull) or written
+
+
 def exclusion(place: Context, examples: Sequence[Context], pull: PullRequest) -> str | None:
     """Why the old form is right here."""
     return (

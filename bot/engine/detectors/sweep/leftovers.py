@@ -3,50 +3,95 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.engine.change.analysis import Analysis
-from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome
-from bot.engine.detectors.exclusions import exclusion, other_form
+from bot.engine.detectors.exclusions import other_form, ruled_out
 from bot.engine.detectors.sweep.doubts import doubt_about
-from bot.engine.detectors.sweep.migration import Migration
+from bot.engine.detectors.sweep.grounds import Examples
+from bot.engine.detectors.sweep.migration import Tally, Verdict, may_be_reported, verdict_on
 from bot.engine.model.results import Kind
-from bot.engine.patterns.context import Context, examples_of
+from bot.engine.patterns.context import Context
 from bot.engine.patterns.pattern import Pattern
 from bot.engine.search.occurrences import matches_of
+from bot.engine.syntax.nodes import Node
+from bot.engine.syntax.paths import is_test
 
 
 def leftovers(pattern: Pattern, analysis: Analysis, kind: Kind) -> Iterator[Outcome]:
-    pull, examples = analysis.pull, examples_of(pattern)
     if analysis.is_fragment(pattern):
         yield Dismissal(pattern, None, "it only ever came as part of a larger change")
         return
-    migration, left = Migration(pattern, analysis), list[Context]()
-    for match in matches_of(pattern, pull, examples):
-        place = Context(pattern, match)
-        if difference := other_form(place, examples, pull):
+    pull, examples = analysis.pull, Examples(pattern, analysis)
+    made, left = len(pattern.edits) + examples.elsewhere, list[Context]()
+    for match in matches_of(pattern, pull, examples.contexts):
+        place, path = Context(pattern, match), match.nodes[0].source.path
+        if difference := other_form(place, examples.contexts, pull):
             yield Dismissal(pattern, place.first, difference)
-            continue
-        left.append(place)
-        if not pull.options.explain and migration.is_out_of_reach(place, len(left)):
-            break
+        elif pattern.is_made_only_in_tests and not is_test(path):
+            yield Dismissal(pattern, place.first, "the change was made only in tests")
+        else:
+            left.append(place)
+            is_counted = pull.options.explain or pattern.is_near_an_example(path)
+            if not (is_counted or may_be_reported(examples, Tally(made, len(left)))):
+                break
     if not left:
         yield Dismissal(pattern, None, "its old form is left nowhere")
-        return
-    verdicts = migration.verdicts(left)
-    for place in left:
-        verdict = verdicts[place.first.source.path]
-        if isinstance(verdict, str):
-            yield Dismissal(pattern, place.first, verdict)
-        elif why := ruled_out(place, examples, pull):
-            yield Dismissal(pattern, place.first, why)
-        else:
-            doubt = verdict.doubt or doubt_about(place, examples, analysis)
-            yield Candidate(
-                kind, pattern, verdict.fact, place.match.nodes, place.match, doubt=doubt
-            )
+    verdicts = _verdicts(examples, made, left)
+    judged = [each for each in left if pull.options.explain or each.first in verdicts]
+    reasons = {each.first: ruled_out(each, examples.contexts, pull) for each in judged}
+    is_chosen = 2 * sum(bool(reasons[node]) for node in verdicts) > len(verdicts)
+    is_written = any(pull.wrote(each.match.nodes) for each in judged if each.first in verdicts)
+    for place in judged:
+        verdict, why = verdicts.get(place.first), reasons[place.first]
+        if verdict is None or why:
+            yield Dismissal(pattern, place.first, why or _shortfall(Tally(made, len(left))))
+            continue
+        doubt = (
+            verdict.doubt
+            or "this pull request also writes the old form" * is_written
+            or "most places that are left have a reason to" * is_chosen
+            or doubt_about(place, examples)
+        )
+        yield Candidate(kind, pattern, verdict.fact, place.match.nodes, place.match, doubt=doubt)
 
 
-def ruled_out(place: Context, examples: Sequence[Context], pull: PullRequest) -> str | None:
-    written = "this pull request wrote it" if pull.wrote(place.match.nodes) else None
-    return exclusion(place, examples, pull) or written
+def _shortfall(tally: Tally) -> str:
+    count = f"changed at {tally.made:,} of {tally.made + tally.left:,} places"
+    if tally.is_everyday:
+        return f"the old form is everyday code: {count}"
+    return f"{count}, and nothing shows that every place was meant"
+
+
+def _verdicts(examples: Examples, made: int, left: Sequence[Context]) -> dict[Node, Verdict]:
+    """For the whole tree; or else for the folder or the files that were plainly being swept."""
+    whole = verdict_on(examples, Tally(made, len(left))) if left else None
+    found = {each.first: whole for each in left} if whole else {}
+    pattern = examples.pattern
+    if (whole and not whole.doubt) or pattern.known:
+        return found
+    paths = {each.first.source.path for each in left}
+    scopes = {
+        " in its folder": set(filter(pattern.is_near_an_example, paths)),
+        " in the edited files": paths & pattern.paths,
+    }
+    for scope, own in scopes.items():
+        inside = [each.first for each in left if each.first.source.path in own]
+        tally = Tally(made, len(inside))
+        verdict = verdict_on(examples, tally, scope) if inside and tally.is_most else None
+        if verdict is None or len(inside) == len(left):
+            continue
+        # Once these are fixed, the rest must not come up.
+        rest = verdict_on(examples, Tally(made + len(inside), len(left) - len(inside)))
+        if (
+            verdict.doubt
+            or (rest and not whole)
+            or (rest and not rest.doubt)
+            or not examples.are_most_of_the_work
+            or examples.choose_a_type
+        ):
+            doubt = verdict.doubt or "the old form is common elsewhere"
+            return dict.fromkeys(inside, replace(verdict, doubt=doubt)) | found
+        return found | dict.fromkeys(inside, verdict)
+    return found

@@ -1,14 +1,23 @@
-"""Is this a migration?"""
+"""Is a repeated edit a migration? It is, if it was made at enough of the old form's places.
+
+    share of all places   is enough if
+    4 in 5                there are many examples, and they take a name or a value away
+    half                  they replace a name that is not there to stay, or are most of the work
+    a quarter             they swap one named thing for another, on one of the `grounds`
+    any                   the same, on two grounds
+
+A change that falls short of that, and is not everyday code, is a hint.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.engine.change.analysis import Analysis
-from bot.engine.model.results import Fact
-from bot.engine.patterns.context import Context
-from bot.engine.patterns.pattern import Pattern
+from bot.engine.detectors.sweep.grounds import Examples, Ground
+from bot.engine.model.results import Fact, literally
+
+_SEVERAL = 3
+_MANY = 8
 
 
 @dataclass(frozen=True)
@@ -17,11 +26,16 @@ class Tally:
     left: int
 
     @property
+    def is_nearly_all(self) -> bool:
+        return self.made >= max(4 * self.left, _MANY)
+
+    @property
     def is_most(self) -> bool:
         return self.made >= self.left
 
     @property
     def is_everyday(self) -> bool:
+        """Under a quarter."""
         return 3 * self.made < self.left
 
 
@@ -31,21 +45,70 @@ class Verdict:
     doubt: str = ""
 
 
-@dataclass(frozen=True)
-class Migration:
-    pattern: Pattern
-    analysis: Analysis
+def verdict_on(examples: Examples, tally: Tally, scope: str = "") -> Verdict | None:
+    """None if it is not even worth a look. `scope` says where the places were counted."""
+    grounds = examples.grounds
+    if _is_migration(examples, tally):
+        doubt = examples.doubt
+    elif _is_worth_a_look(examples, tally):
+        doubt = examples.doubt or "nothing shows that every place was meant"
+    else:
+        return None
+    return Verdict(_fact(examples, tally, scope, grounds[0] if grounds else None), doubt)
 
-    def is_out_of_reach(self, latest: Context, left: int) -> bool:
-        return (
-            left > 30 * len(self.pattern.edits)
-            and latest.first.source.path not in self.pattern.paths
-        )
 
-    def verdicts(self, left: Sequence[Context]) -> dict[str, Verdict | str]:
-        made = len(self.pattern.edits)
-        fact = Fact(
-            f"changed {{here}} at {made} of {made + len(left)} places", (), self.pattern.places[0]
+def may_be_reported(examples: Examples, tally: Tally) -> bool:
+    """False once no further place could be, so that the count can stop."""
+    return not tally.is_everyday or bool(examples.grounds)
+
+
+def _is_migration(examples: Examples, tally: Tally) -> bool:
+    grounds, is_repeated = examples.grounds, tally.made >= _SEVERAL
+    if examples.is_ending:
+        return not tally.is_everyday or (len(grounds) > 1 and not examples.last_name)
+    if examples.units < 2:
+        return False
+    if tally.is_most and is_repeated and examples.are_most_of_the_work:
+        return True
+    if not examples.are_mechanical or (examples.old_name_stays and not examples.new_name):
+        return False
+    if tally.is_nearly_all and examples.take_something_away:
+        return True
+    if not examples.replace_a_name or examples.choose_a_type:
+        return False
+    if tally.is_most:
+        return is_repeated or bool(grounds)
+    if not examples.swap_a_named_thing:
+        return False
+    if tally.is_everyday:
+        return len(grounds) > 1 and not examples.old_name_stays
+    return bool(grounds)
+
+
+def _is_worth_a_look(examples: Examples, tally: Tally) -> bool:
+    if examples.is_disputed and not tally.is_nearly_all:
+        return False
+    if examples.old_name_is_lost:
+        return not tally.is_everyday
+    if examples.units < 2 or not examples.are_mechanical or examples.rename_a_local:
+        return False
+    is_named = examples.replace_a_name and not (examples.old_name_stays or examples.choose_a_type)
+    if tally.is_most:
+        return tally.made >= _SEVERAL or is_named
+    if tally.is_everyday:
+        return is_named and examples.swap_a_named_thing and bool(examples.grounds)
+    return tally.made >= _SEVERAL and (is_named or examples.are_most_of_the_work)
+
+
+def _fact(examples: Examples, tally: Tally, scope: str, ground: Ground | None) -> Fact:
+    pattern, total = examples.pattern, tally.made + tally.left + examples.fixed_by_the_app
+    if pattern.known:
+        wording = (
+            f"a change of this repository is made {{here}} ({literally(pattern.known.origin)})"
         )
-        verdict = Verdict(fact, "most are left" if Tally(made, len(left)).is_everyday else "")
-        return {each.first.source.path: verdict for each in left}
+    else:
+        wording = (
+            f"changed {{here}} at {len(pattern.edits):,} of {total - examples.elsewhere:,} places"
+        )
+        wording += scope + (f"; {ground.wording}" if ground and ground.wording else "")
+    return Fact(wording, ground.quotes if ground else (), pattern.places[0])
