@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from bot.engine.change.analysis import Analysis
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome
-from bot.engine.detectors.exclusions import exclusion, other_form, ruled_out
+from bot.engine.detectors.exclusions import WRITTEN_HERE, exclusion, other_form
 from bot.engine.detectors.sweep.leftovers import leftovers
 from bot.engine.model.results import Fact, Kind, literally
 from bot.engine.patterns.compiling import BadTemplateError, compile_record
@@ -56,7 +56,8 @@ def _everywhere(pattern: Pattern, record: PatternRecord, pull: PullRequest) -> I
         fact = Fact(f"this is the old form of a known change{origin}")
     for match in matches_of(pattern, pull, examples):
         place = Context(pattern, match)
-        if why := other_form(place, examples, pull) or ruled_out(place, examples, pull):
+        why = other_form(place, examples, pull) or exclusion(place, examples, pull)
+        if why := why or WRITTEN_HERE * pull.wrote(match.nodes):
             yield Dismissal(pattern, place.first, why)
         else:
             yield Candidate(_KIND, pattern, fact, match.nodes, match)

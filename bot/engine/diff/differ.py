@@ -212,7 +212,8 @@ class _Differ:
     def _items(self, parent: Node, old: list[Node], new: list[Node], index: int) -> list[Edit]:
         if len(old) == len(new):
             return [edit for pair in zip(old, new, strict=True) for edit in self.compare(*pair)]
-        if old and new and not any(map(title_of, (*old, *new))):
+        is_one = bool(old and new) or (len(old) > 1 and parent.role is Role.ARGUMENTS)
+        if is_one and not any(map(title_of, (*old, *new))):
             return [self._add(old, new)]
         at = old[0].index if old else index
         return [*(self._add([n], []) for n in old), *(self._insert(parent, at, [n]) for n in new)]

@@ -22,6 +22,7 @@ class Match:
     nodes: tuple[Node, ...]
     holes: Filled
     through_variable: bool = False  # part of the old form is in an earlier assignment
+    is_optional: bool = False  # it reaches a member with `?.`, and the old form does not
     renames: Mapping[str, str] = field(default_factory=dict)  # the example's locals -> these
 
     @property
@@ -36,10 +37,11 @@ class Matcher:
     by_spelling: bool = False
     renames: Mapping[str, str] = field(default_factory=dict)
     _through_variable: bool = False
+    _is_optional: bool = False
 
     def match(self, terms: Sequence[Term], first: Node) -> Match | None:
         """Matches the terms against `first` and the siblings that follow it."""
-        self._through_variable = False
+        self._through_variable = self._is_optional = False
         holes: Filled = {}
         if not self._fits(terms[0], first, holes, is_top=True):
             return None
@@ -49,7 +51,7 @@ class Matcher:
             if following is None:
                 return None
             nodes.append(following)
-        return Match(tuple(nodes), holes, self._through_variable, self.renames)
+        return Match(tuple(nodes), holes, self._through_variable, self._is_optional, self.renames)
 
     def _next_fitting(self, term: Term, nodes: list[Node], holes: Filled) -> Node | None:
         start = nodes[-1].index + 1
@@ -79,6 +81,9 @@ class Matcher:
             return not term.is_global or not names.declarations_of(node)
         if model.text != node.text:
             return False
+        if model.role is Role.MEMBER and len(node.children) > len(term.children):
+            self._is_optional = is_top and self._fit_all(term.children, node.children[::2], holes)
+            return self._is_optional
         if self._fit_all(term.children, node.children, holes):
             return True
         return model.role in (Role.ARGUMENTS, Role.LIST) and self._fit_by_key(term, node, holes)

@@ -32,11 +32,22 @@ def rewrite(pattern: Pattern, match: Match, inner: Inner | None = None) -> Rewri
         return _into(pattern, match)
     if pattern.placement is not Placement.INSTEAD:
         return _beside(pattern, match)
+    if match.is_optional:
+        return _member_renamed(pattern, match)
     if not pattern.after:
         if match.nodes[0].parent is None or match.nodes[0].parent.role not in SEQUENCES:
             raise NoSafeFixError("what is around it needs something in its place")
         return Rewrite(tuple(splices.removals(match.nodes)))
     return _instead(pattern, match, inner or Inner())
+
+
+def _member_renamed(pattern: Pattern, match: Match) -> Rewrite:
+    """Only a new name for the member leaves it optional."""
+    gone, come, label = pattern.gone, pattern.come, match.nodes[0].children[-1]
+    is_member = [term.node.role for term in pattern.after or ()] == [Role.MEMBER]
+    if not is_member or [t.node.text for t in gone] != [label.text] or len(come) != 1:
+        raise NoSafeFixError("what it belongs to may be missing")
+    return Rewrite((Splice(label.start, label.end, come[0].node.code),))
 
 
 def _beside(pattern: Pattern, match: Match) -> Rewrite:

@@ -67,11 +67,21 @@ def _clues_for(pattern: Pattern, examples: Sequence[Context]) -> _Clues:
     named = [leaf for leaf in leaves if leaf.node.role not in (Role.TOKEN, Role.SELF)]
     own = _longest_first(word for leaf in named for word in _longest_first(words_of(leaf))[:3])
     owners = {each.owner[-1] if each.owner else "" for each in examples}
-    is_tied = pattern.placement is Placement.INTO or not own
+    is_unnamed = all(leaf.node.role is Role.LITERAL for leaf in named)
+    is_argument = is_unnamed and any(each.changes_arguments for each in examples)
+    is_tied = pattern.placement is Placement.INTO or not own or is_argument
     if is_tied and owners and all(map(str.isidentifier, owners)):
         words = sorted(owners | _shared_neighbours(pattern))
         choices = tuple((word, *own) for word in words)
         return _Clues(choices, is_telling=True, in_match=False)
+    labels = {each.label for each in examples}
+    if (
+        own
+        and pattern.before[0].node.role is Role.LITERAL
+        and len(labels) == 1
+        and all(map(str.isidentifier, labels))
+    ):
+        return _Clues(((*own, *labels),), is_telling=True, in_match=True)
     if own:
         is_telling = any(map(_is_telling, named)) or _is_long_and_unbound(pattern)
         return _Clues((own,), is_telling=is_telling, in_match=True)

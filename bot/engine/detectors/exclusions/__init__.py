@@ -10,21 +10,20 @@ from bot.engine.detectors.exclusions.done import is_done
 from bot.engine.detectors.exclusions.lists import other_list
 from bot.engine.patterns.context import Context
 
+WRITTEN_HERE = "this pull request wrote it"
+
 
 def other_form(place: Context, examples: Sequence[Context], pull: PullRequest) -> str | None:
     """Why a match is not the old form. A template leaves out what takes it, and where it stands."""
     difference = usage.other_end_of_alias(place)
     if not place.pattern.holds_anywhere:
         difference = (
-            difference or usage.other_position(place, examples) or other_list(place, examples)
+            difference
+            or usage.other_position(place, examples)
+            or other_list(place, examples)
+            or values.other_value(place, examples)
         )
     return difference or ("the new form is already there" if is_done(place, pull) else None)
-
-
-def ruled_out(place: Context, examples: Sequence[Context], pull: PullRequest) -> str | None:
-    """Why the old form is not left over here."""
-    written = "this pull request wrote it" if pull.wrote(place.match.nodes) else None
-    return exclusion(place, examples, pull) or written
 
 
 def exclusion(place: Context, examples: Sequence[Context], pull: PullRequest) -> str | None:

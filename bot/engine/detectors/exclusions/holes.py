@@ -34,10 +34,18 @@ def _fits(place: Context, examples: Sequence[Context]) -> Iterator[bool]:
         theirs = [each.match.holes[name] for each in examples]
         if any(node.is_statement or node.role is Role.BLOCK for node in ours):
             continue
+        if name not in carried:
+            yield _keeps_to(ours, theirs, _stands_for)
+        if not pattern.names_something and any(node.is_first_in(Role.CALL) for node in ours):
+            yield ours[0].last_name in {run[0].last_name for run in theirs}
         if name in carried and is_unwrapping and not _names_a_library(pattern):
             yield _sorts(ours, _sort) in {_sorts(run, _sort) for run in theirs}
         elif (after and name not in carried) or _is_changed_further(pattern, name):
-            yield all(_keeps_to(ours, theirs, view) for view in (_kind, _sort, _value))
+            yield all(_keeps_to(ours, theirs, view) for view in (_kind, _sort))
+            values = {_sorts(run, _value) for run in theirs}
+            # The new form may say by itself what a value said, as "once" says 1.
+            is_said = name not in carried and len(values) < len(theirs)
+            yield not is_said or any(None in v for v in values) or _sorts(ours, _value) in values
         elif not pattern.names_something:
             yield _keeps_to(ours, theirs, _member) and _is_about_nothing([ours]) <= (
                 _is_about_nothing(theirs)
@@ -83,13 +91,18 @@ def _value(node: Node) -> Hashable:
     return node.text if node.role is Role.LITERAL else None
 
 
+def _stands_for(node: Node) -> Hashable:
+    """What the new form can find without being told: the caught exception, or the class."""
+    found = names.declarations_of(node) if node.role is Role.NAME else []
+    around = [each.statement for each in found if each.statement.contains(node)]
+    is_caught = any(each.kind == "try_statement" for each in around)
+    return "exception" if is_caught else "class" if node.enclosing(Role.CLASS) in around else None
+
+
 def _sort(node: Node) -> Hashable:
     """As much as the code shows of what a value is."""
     if node.role is Role.CALL:
         return node.kind, node.children[0].last_name
-    if node.role is Role.NAME:
-        found = names.declarations_of(node)
-        return node.kind, found[0].statement.kind == "try_statement" if found else None
     if operator := node.child("operator"):
         literals = frozenset(n.kind for n in node.children if n.role is Role.LITERAL)
         return operator.text, literals

@@ -21,11 +21,16 @@ def particular_value(place: Context, examples: Sequence[Context]) -> str | None:
         return "whether a test runs, and what it asserts, is particular to that test"
     if adds_return_type(pattern.edits[0]):
         is_particular = names.name_of(first) not in {names.name_of(e.first) for e in examples}
-    elif first.role is Role.LITERAL and len(place.match.nodes) == 1 and not pattern.is_wrapping:
-        is_particular = not _is_the_same_value(place, examples)
     else:
         is_particular = first.role is Role.SELF and bool(pattern.after)
     return "the value is particular to its place" if is_particular else None
+
+
+def other_value(place: Context, examples: Sequence[Context]) -> str | None:
+    is_value = place.first.role is Role.LITERAL and len(place.match.nodes) == 1
+    if is_value and not place.pattern.is_wrapping and not _is_the_same_value(place, examples):
+        return "the value is particular to its place"
+    return None
 
 
 def _is_about_one_test(edit: Edit) -> bool:
@@ -35,7 +40,9 @@ def _is_about_one_test(edit: Edit) -> bool:
     is_negated = is_assertion(edit.site.statement) and words in ({"not"}, {"!"})
     whole = () if edit.old and edit.new else edit.old or edit.new
     is_asserted = bool(whole) and all(n.is_statement and is_assertion(n) for n in whole)
-    return is_negated or is_asserted or (bool(words) and words <= _TEST_MARKS)
+    new = (node.text for node in edit.nodes(edit.new) if node.role is Role.LITERAL)
+    is_expected = is_assertion(edit.result) and not set(edit.gist[1]).isdisjoint(new)
+    return is_negated or is_asserted or is_expected or (bool(words) and words <= _TEST_MARKS)
 
 
 def _is_the_same_value(place: Context, examples: Sequence[Context]) -> bool:
@@ -49,5 +56,7 @@ def _is_the_same_value(place: Context, examples: Sequence[Context]) -> bool:
     if first.kind == "text" and len(first.text.strip('"')) >= _SHORTEST_TELLING_VALUE:
         return True
     has_label = bool(place.label) and any(place.label == each.label for each in examples)
+    if has_label and len({each.owner for each in examples}) == 1 < len(examples):
+        return not examples[0].owner or place.has_owner_of(examples[0])
     is_recounted = first.kind != "text" and edit.result.role is Role.LITERAL
     return has_label or (not is_recounted and any(place.taker == e.taker for e in examples))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bot.engine.detectors.sweep.grounds import Examples
 from bot.engine.patterns.context import Context
+from bot.engine.patterns.terms import Reference
 from bot.engine.symbols import names
 from bot.engine.syntax.nodes import Role
 
@@ -44,7 +45,8 @@ def _may_be_of_another_class(place: Context, examples: Examples) -> bool:
         return False
     theirs = {each.receiver.last_name for each in contexts if each.receiver}
     is_same_class = any(place.receiver_classes & each.receiver_classes for each in contexts)
-    if is_same_class or examples.is_ending:
+    is_bound = any(isinstance(leaf, Reference) for leaf in place.pattern.gone)
+    if is_same_class or is_bound or examples.is_ending:
         return False
     if examples.old_name_is_lost and examples.old_name_stays:
         return True

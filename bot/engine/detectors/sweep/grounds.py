@@ -123,7 +123,8 @@ class Examples:
     @property
     def swap_a_named_thing(self) -> bool:
         """One whose binding shows that it is the same thing everywhere."""
-        return self.replace_a_name and any(isinstance(t, Reference) for t in self.pattern.gone)
+        is_bound = any(isinstance(leaf, Reference) for leaf in self.pattern.gone)
+        return self.replace_a_name and is_bound and any(map(_is_named, self.pattern.come))
 
     @property
     def choose_a_type(self) -> bool:
@@ -176,7 +177,7 @@ class Examples:
     def last_name(self) -> str:
         """An uncommon name of the old form that is spelt nowhere but in the old form."""
         pattern, matcher = self.pattern, self.analysis.pull.matcher()
-        if not (pattern.after or self.contexts[0].changes_arguments) or self.choose_a_type:
+        if not (pattern.come or self.contexts[0].changes_arguments) or self.choose_a_type:
             return ""
 
         def is_in_old_form(name: Node) -> bool:
@@ -185,7 +186,8 @@ class Examples:
             is_import = pattern.language.is_import(name.statement)
             return is_import or any(matcher.match(pattern.before, each) for each in starts)
 
-        own = (t for t in pattern.gone if _is_named(t) and not _is_of_a_library(t))
+        lost = self.analysis.lost_names
+        own = (t for t in pattern.gone if t.node.role is Role.LABEL or t.node.last_name in lost)
         for name in filter(names.is_distinctive, (leaf.node.last_name for leaf in own)):
             paths = self.analysis.pull.head.paths_holding([name], pattern.language)
             if len(paths) <= _MOST_FILES_READ and all(map(is_in_old_form, self._occurrences(name))):
@@ -200,10 +202,6 @@ class Examples:
 
 def _is_named(leaf: Leaf) -> bool:
     return isinstance(leaf, Reference) or leaf.is_global or leaf.node.role is Role.LABEL
-
-
-def _is_of_a_library(leaf: Leaf) -> bool:
-    return not leaf.symbol[0].startswith(".") if isinstance(leaf, Reference) else leaf.is_global
 
 
 def _words(leaves: Iterable[Leaf]) -> set[str]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from bot.engine.change.analysis import Analysis
 from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome
-from bot.engine.detectors.exclusions import other_form, ruled_out
+from bot.engine.detectors.exclusions import WRITTEN_HERE, exclusion, other_form
 from bot.engine.detectors.sweep.doubts import doubt_about
 from bot.engine.detectors.sweep.grounds import Examples
 from bot.engine.detectors.sweep.migration import Tally, Verdict, may_be_reported, verdict_on
@@ -40,11 +40,16 @@ def leftovers(pattern: Pattern, analysis: Analysis, kind: Kind) -> Iterator[Outc
         yield Dismissal(pattern, None, "its old form is left nowhere")
     verdicts = _verdicts(examples, made, left)
     judged = [each for each in left if pull.options.explain or each.first in verdicts]
-    reasons = {each.first: ruled_out(each, examples.contexts, pull) for each in judged}
-    is_chosen = 2 * sum(bool(reasons[node]) for node in verdicts) > len(verdicts)
-    is_written = any(pull.wrote(each.match.nodes) for each in judged if each.first in verdicts)
+    reasons = {each.first: exclusion(each, examples.contexts, pull) for each in judged}
+    written = {each.first for each in judged if pull.wrote(each.match.nodes)}
+    earlier = verdicts.keys() - written
+    is_chosen = sum(bool(reasons[node]) for node in earlier) > max(
+        len(earlier) / 2, len(examples.pattern.edits) / 2
+    )
+    is_written = any(not reasons[node] for node in written & verdicts.keys())
     for place in judged:
-        verdict, why = verdicts.get(place.first), reasons[place.first]
+        verdict = verdicts.get(place.first)
+        why = reasons[place.first] or WRITTEN_HERE * (place.first in written)
         if verdict is None or why:
             yield Dismissal(pattern, place.first, why or _shortfall(Tally(made, len(left))))
             continue
