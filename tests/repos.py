@@ -54,6 +54,20 @@ class Pull:
         )
 
 
+def reasons(request, known=()):
+    """Why nothing is reported, not even as a hint."""
+    review = request.review(known, explain=True)
+    assert (review.findings, review.hints) == ((), ())
+    return " | ".join(each.reason for each in review.dropped)
+
+
+def doubts(request):
+    """Why all that is reported is a hint."""
+    review = request.review()
+    assert (review.findings, review.fixed_files) == ((), ())
+    return " | ".join(each.doubt for each in review.hints)
+
+
 def places(review):
     return [(finding.place.path, finding.place.start_line) for finding in review.findings]
 

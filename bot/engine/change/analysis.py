@@ -51,7 +51,7 @@ class Analysis:
             for each in self.upheavals
             if each.fate in (Fate.REMOVED, Fate.RENAMED, Fate.DEPRECATED)
             and each.old
-            and (each.owner or each.is_top_level)
+            and each.is_shared
             and not each.old.source.language.imported_as(each.old)
         }
 

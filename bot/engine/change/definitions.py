@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
@@ -16,7 +17,10 @@ from bot.engine.symbols.deprecation import (
     marked_definitions,
     mentions_of_deprecation,
 )
-from bot.engine.syntax.nodes import IDENTIFIERS, Node, Role, Source, walk_all
+from bot.engine.syntax.language import is_async
+from bot.engine.syntax.nodes import DEFINITIONS, IDENTIFIERS, Node, Role, Source, walk_all
+
+_FUTURE = re.compile(rb"Promise|Future|Awaitable|Coroutine|Deferred|Task|\.then\(")
 
 
 class Fate(Enum):
@@ -25,6 +29,11 @@ class Fate(Enum):
     DEPRECATED = "deprecated"
     RENAMED_IN_USES = "renamed in its uses"
     RESHAPED = "given another signature"
+    MADE_ASYNC = "made asynchronous"
+    MADE_SYNC = "made synchronous"
+    RESIZED = "given another number of results"
+    MADE_A_VALUE = "made a property or a constant"
+    MADE_ABSTRACT = "made abstract"
     OUTGROWN = "called with other arguments"
 
 
@@ -52,6 +61,11 @@ class Upheaval:
         return classes.class_defining(self.old) if self.old else None
 
     @property
+    def is_shared(self) -> bool:
+        """Whether code outside its own function can use it."""
+        return self.old is None or self.is_top_level or self.owner is not None
+
+    @property
     def is_top_level(self) -> bool:
         old = self.old
         if old is None or self.owner:
@@ -67,7 +81,12 @@ def upheavals(pull: PullRequest) -> list[Upheaval]:
         if change.old_path and change.old_path != change.new_path and not is_built_now:
             found += _of_module(change.old_path, change.new_path or "", pull)
     for diff in pull.diffs.values():
-        found += [*_lost_names(diff), *_changed_terms(diff), *_renamed_in_uses(diff)]
+        found += [
+            *_lost_names(diff),
+            *_changed_terms(diff),
+            *_renamed_in_uses(diff),
+            *_new_abstract_members(diff),
+        ]
     reshaped = {each.new for each in found if each.fate is Fate.RESHAPED}
     called = dict.fromkeys(name for diff in pull.diffs.values() for name in _called_anew(diff))
     return found + [Upheaval(Fate.OUTGROWN, n.text, n, n) for n in called if n not in reshaped]
@@ -85,12 +104,19 @@ def _called_anew(diff: FileDiff) -> Iterator[Node]:
             yield name
 
 
-def _of_module(old_path: str, new_path: str, pull: PullRequest) -> Iterator[Upheaval]:
-    *folders, name = old_path.split("/")
+def module_word(path: str) -> str:
+    """The word that an import of the file spells."""
+    *folders, name = path.split("/")
     stem = name.lstrip(".").split(".")[0]
-    word = folders[-1] if folders and stem in ("index", "__init__") else stem
+    return folders[-1] if folders and stem in ("index", "__init__") else stem
+
+
+def _of_module(old_path: str, new_path: str, pull: PullRequest) -> Iterator[Upheaval]:
     yield Upheaval(
-        Fate.RENAMED if new_path else Fate.REMOVED, word, old_path=old_path, new_path=new_path
+        Fate.RENAMED if new_path else Fate.REMOVED,
+        module_word(old_path),
+        old_path=old_path,
+        new_path=new_path,
     )
     source = None if new_path else pull.base.source(old_path)
     for statement in source.root.children if source else ():
@@ -109,12 +135,21 @@ def _lost_names(diff: FileDiff) -> Iterator[Upheaval]:
     gone = [n for e in diff.smallest for n in e.nodes(e.old) if n.role in IDENTIFIERS]
     for old in filter(_is_defined_by, gone):
         removed = Upheaval(Fate.REMOVED, old.text, old, None, diff)
-        found.setdefault((old.text, removed.owner), removed)
+        found.setdefault((old.text, removed.owner), _made_a_constant(old, diff) or removed)
     for old in filter(names.is_declaration, walk_all(diff.old_imports)):
         is_at_top = old.statement.parent is diff.old.root
         if not (is_at_top and names.declarations_in(diff.new.root, old.text)):
             found.setdefault((old.text, None), Upheaval(Fate.REMOVED, old.text, old, None, diff))
     yield from found.values()
+
+
+def _made_a_constant(old: Node, diff: FileDiff) -> Upheaval | None:
+    is_own = names.definition_named_by(old) and old.statement.parent is diff.old.root
+    found = names.declarations_in(diff.new.root, old.text) if is_own else []
+    value = names.value_given_to(found[0]) if len(found) == 1 else None
+    if value is None or value.role not in (Role.LITERAL, Role.LIST) or value.text.isalpha():
+        return None  # `None` and its like hold the place of what is set later
+    return Upheaval(Fate.MADE_A_VALUE, old.text, old, found[0], diff)
 
 
 def _is_defined_by(name: Node) -> bool:
@@ -180,18 +215,87 @@ def _changed_terms(diff: FileDiff) -> Iterator[Upheaval]:
             continue
         # A new decorator may be there to adapt the old calls.
         is_adapted = len(decorators_of(new)) > len(decorators_of(old))
+        fates = _changes_of_contract(old, new) if old.role is Role.FUNCTION else []
         if is_deprecated(new) and not is_deprecated(old):
-            yield Upheaval(Fate.DEPRECATED, before.text, before, after, diff)
-        elif not is_adapted and language.parameters_of(old) != language.parameters_of(new):
-            yield Upheaval(Fate.RESHAPED, before.text, before, after, diff)
+            fates = [Fate.DEPRECATED]
+        elif is_adapted:
+            fates = [each for each in fates if each is Fate.MADE_A_VALUE]
+        elif language.parameters_of(old) != language.parameters_of(new):
+            fates.append(Fate.RESHAPED)
+        yield from (Upheaval(fate, before.text, before, after, diff) for fate in fates)
+
+
+def _changes_of_contract(old: Node, new: Node) -> list[Fate]:
+    language, sizes = new.source.language, (values_returned_by(old), values_returned_by(new))
+    # A decorator, or a future that is passed on, may keep the calls as they are.
+    is_plain = not decorators_of(new) and all(n.text != "yield" for n in _own_nodes(new))
+    changes = {
+        Fate.MADE_ASYNC: is_async(new) > is_async(old) and is_plain and not _may_give_a_future(old),
+        Fate.MADE_SYNC: is_async(new) < is_async(old) and is_plain and not _may_give_a_future(new),
+        Fate.RESIZED: all(sizes) and sizes[0] != sizes[1],
+        Fate.MADE_A_VALUE: language.is_property(new) and not language.is_property(old),
+    }
+    return [fate for fate, has_changed in changes.items() if has_changed]
+
+
+def _own_nodes(node: Node) -> Iterator[Node]:
+    for child in node.children:
+        if child.role not in DEFINITIONS:
+            yield child
+            yield from _own_nodes(child)
+
+
+def _results_of(function: Node) -> list[Node]:
+    body = function.child("body")
+    if body and body.role is not Role.BLOCK:
+        return [body]
+    keywords = (n for n in _own_nodes(function) if n.role is Role.TOKEN and n.text == "return")
+    return [keyword.siblings[-1] for keyword in keywords]
+
+
+def values_returned_by(function: Node | None) -> int:
+    """0 unless it always returns that many, written out."""
+    results = _results_of(function) if function else []
+    is_listed = all(
+        each.kind in ("tuple", "array") and not each.child_in(Role.SPREAD) for each in results
+    )
+    sizes = {len(each.children) for each in results}
+    return sizes.pop() if is_listed and len(sizes) == 1 else 0
+
+
+def _may_give_a_future(function: Node) -> bool:
+    if declared := function.child("return_type"):
+        return _FUTURE.search(declared.code) is not None
+    calls = (each for each in _results_of(function) if each.role is Role.CALL)
+    return bool(_FUTURE.search(function.code)) or any(
+        not names.is_class_name(call.children[0].last_name) for call in calls
+    )
+
+
+def _new_abstract_members(diff: FileDiff) -> Iterator[Upheaval]:
+    language = diff.new.language
+    for function in dict.fromkeys(_decorated(n) for edit in diff.smallest for n in edit.new):
+        name = language.name_of(function) if function.role is Role.FUNCTION else None
+        if name and language.is_abstract(function) and classes.class_defining(name):
+            old = _namesake(name, diff.old)
+            if not (old and language.is_abstract(old)):
+                yield Upheaval(Fate.MADE_ABSTRACT, name.text, name, name, diff)
+
+
+def _decorated(node: Node) -> Node:
+    """What a decorator stands before; any other node is itself."""
+    return next((n for n in node.siblings[node.index :] if n.role is not Role.DECORATOR), node)
 
 
 def _changed_definitions(diff: FileDiff) -> dict[Node, Node]:
     """With those that may have changed only in what stands above them."""
     found = dict(diff.counterparts)
+    decorators = (n for edit in diff.smallest for n in edit.new if n.role is Role.DECORATOR)
+    marked = list(map(_decorated, decorators))
     if mentions_of_deprecation(diff.new) > mentions_of_deprecation(diff.old):
-        for new in marked_definitions(diff.new):
-            name = new.child("name")
-            if name and (old := _namesake(name, diff.old)):
-                found.setdefault(old, new)
+        marked += marked_definitions(diff.new)
+    for new in marked:
+        name = new.child("name")
+        if name and (old := _namesake(name, diff.old)):
+            found.setdefault(old, new)
     return found

@@ -120,5 +120,5 @@ def _coverage(analysis: Analysis) -> Coverage:
         files=sum(pull.files.is_reviewed(c.new_path or c.old_path or "") for c in pull.changes),
         edits=sum(len(diff.smallest) for diff in pull.diffs.values()),
         patterns=len({each.id for each in analysis.patterns}),
-        definitions=sum(bool(e.owner or e.is_top_level or not e.old) for e in analysis.upheavals),
+        definitions=sum(each.is_shared for each in analysis.upheavals),
     )

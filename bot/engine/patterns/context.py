@@ -186,9 +186,9 @@ class Context:
             if names.is_imported(callee.leftmost) or callee.role is Role.NAME
             else None
         )
-        if callee.last_name in ("super", *callee.source.language.constructors) and (
-            class_ := callee.enclosing(Role.CLASS)
-        ):
+        is_super = callee.role is Role.SELF and callee.text == "super"
+        is_inherited = is_super or callee.last_name in callee.source.language.constructors
+        if is_inherited and (class_ := callee.enclosing(Role.CLASS)):
             return classes.lineage_of(class_).identities[:2][-1]
         if callee.last_name in ("cls", "__class__") and (class_ := callee.enclosing(Role.CLASS)):
             return classes.identity_of(class_)

@@ -137,6 +137,16 @@ def _declared_lineage(declaration: Node, depth: int) -> Lineage | None:
     return lineage_of_value(value, depth + 1) if value else None
 
 
+def lineage_of_receiver(member: Node) -> Lineage | None:
+    """Where the member is looked up. With `super`, that starts above the class."""
+    receiver = member.children[0]
+    owner = lineage_of_value(receiver)
+    is_super = receiver.text == "super" or (
+        receiver.children and receiver.children[0].text == "super"
+    )
+    return Lineage(owner.identities[1:], owner.classes[1:]) if owner and is_super else owner
+
+
 def function_called(call: Node) -> Node | None:
     """The definition that a call runs, if it is in the repository and the code shows which."""
     callee = call.children[0]
@@ -146,10 +156,7 @@ def function_called(call: Node) -> Node | None:
         declaration = target.declaration
     elif callee.role is Role.NAME and not target:
         declaration = next(iter(names.declarations_of(callee)), None)
-    elif callee.role is Role.MEMBER and (owner := lineage_of_value(callee.children[0])):
-        receiver = callee.children[0]
-        if receiver.text == "super" or (receiver.children and receiver.children[0].text == "super"):
-            owner = Lineage(owner.identities[1:], owner.classes[1:])
+    elif callee.role is Role.MEMBER and (owner := lineage_of_receiver(callee)):
         declaration = owner.member(callee.last_name)
     definition = names.definition_named_by(declaration) if declaration else None
     if definition and definition.role is Role.CLASS:

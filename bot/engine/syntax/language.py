@@ -157,6 +157,39 @@ class Language(ABC):
         """Whether the file may define `name` in a way that scopes do not show."""
         return False
 
+    # Contracts
+
+    accessors: ClassVar[frozenset[str]]  # functions that take an object and the name of its member
+    members_of_a_future: ClassVar[frozenset[str]]
+    runs_unless_awaited: ClassVar[bool]  # whether an asynchronous call starts by itself
+    unpacks_exactly: ClassVar[bool]  # whether one value too many is an error
+    documented_parameter: ClassVar[re.Pattern[bytes]]  # its last group is the name
+
+    @abstractmethod
+    def is_property(self, function: Node) -> bool: ...
+
+    @abstractmethod
+    def is_abstract(self, function: Node) -> bool: ...
+
+    @abstractmethod
+    def documentation_of(self, function: Node) -> tuple[int, int]:
+        """The span of its docstring or comment; empty if it has none."""
+
+    @abstractmethod
+    def declarations_for(self, path: str) -> str:
+        """Where the file's types would be declared apart from it; empty if nowhere."""
+
+    def is_quoted_type(self, literal: Node) -> bool:
+        return False
+
+    def keys_taken_by(self, function: Node) -> list[Node]:
+        """Those that it unpacks its first argument into, unless it takes any other too."""
+        return []
+
+    def keys_given_to(self, function: Node) -> list[Node]:
+        """Those of the first argument, where this use of a function has one."""
+        return []
+
     # Modules
 
     def exports_unseen(self, source: Source, name: str) -> bool:
@@ -244,7 +277,7 @@ class Language(ABC):
 
     def objection_to(self, old: Node, model: Node) -> str | None:
         """Why code of the model's kind would mean something else in the place of `old`."""
-        is_made_async = old.role is Role.FUNCTION and _is_async(model) and not _is_async(old)
+        is_made_async = old.role is Role.FUNCTION and is_async(model) and not is_async(old)
         if is_made_async and not any(map(old.code.count, (b"await", b"yield", b"async "))):
             return "nothing here waits, so it has no reason to become asynchronous"
         return None
@@ -265,12 +298,12 @@ class Language(ABC):
         """Whether it awaits only where it may, and gives no argument or parameter twice."""
         own = list(statement.walk(into_blocks=False))
         waiting = {node.enclosing_function for node in own if node.text == "await"}
-        if any(function and not _is_async(function) for function in waiting):
+        if any(function and not is_async(function) for function in waiting):
             return False
         lists = (node for node in own if node.role in (Role.ARGUMENTS, Role.PARAMETERS))
         titles = ([title for title in map(title_of, each.children) if title] for each in lists)
         return all(len(set(each)) == len(each) for each in titles)
 
 
-def _is_async(function: Node) -> bool:
+def is_async(function: Node) -> bool:
     return any(child.text == "async" for child in function.children)

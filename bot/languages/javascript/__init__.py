@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bot.languages.javascript.complexity import decision_points
+from bot.languages.javascript.contracts import Contracts
 from bot.languages.javascript.forms import Forms
 from bot.languages.javascript.modules import SUFFIXES, Modules
 from bot.languages.javascript.scopes import Scopes
@@ -10,7 +11,7 @@ from bot.languages.javascript.trees import Trees
 from bot.languages.javascript.writing import Writing
 
 
-class JavaScript(Trees, Scopes, Modules, Writing, Forms):
+class JavaScript(Trees, Scopes, Modules, Contracts, Writing, Forms):
     name = "javascript"
     suffixes = SUFFIXES
     doc_tags = frozenset({"javascript", "typescript", *(suffix[1:] for suffix in SUFFIXES)})

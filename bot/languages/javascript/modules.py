@@ -71,7 +71,7 @@ class Modules(Language):
         if target.parent is None or target.parent.kind != "variable_declarator":
             return None
         value = names.value_given_to(target)
-        required = self._required(value) if value else None
+        required = (self._required(value) or self._loaded(value)) if value else None
         return required + members if required else None
 
     def _required(self, value: Node) -> Symbol | None:
@@ -82,6 +82,14 @@ class Modules(Language):
             arguments = value.children[-1].children
             return self.module_named_by(arguments[0]) if arguments else None
         return None
+
+    def _loaded(self, value: Node) -> Symbol | None:
+        call = value.children[-1] if value.kind == "await_expression" else value
+        is_loaded = (
+            call is not value and call.role is Role.CALL and call.children[0].kind == "import"
+        )
+        arguments = call.children[-1].children if is_loaded else []
+        return self.module_named_by(arguments[0]) if arguments else None
 
     def is_import(self, statement: Node) -> bool:
         if statement.kind in ("lexical_declaration", "variable_declaration"):

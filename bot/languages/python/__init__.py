@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bot.languages.python.complexity import decision_points
+from bot.languages.python.contracts import Contracts
 from bot.languages.python.glance import may_name
 from bot.languages.python.modules import Modules
 from bot.languages.python.scopes import Scopes
@@ -10,7 +11,7 @@ from bot.languages.python.trees import Trees
 from bot.languages.python.writing import Writing
 
 
-class Python(Trees, Scopes, Modules, Writing):
+class Python(Trees, Scopes, Modules, Contracts, Writing):
     name = "python"
     suffixes = (".py", ".pyi")
     doc_tags = frozenset({"python", "python3", "py", "pycon", "ipython"})

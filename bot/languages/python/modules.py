@@ -106,9 +106,6 @@ class Modules(Language):
         dotted = _DOTTED_STRING.fullmatch(literal.text)
         if dotted and literal.index == 0 and owner.last_name in _PATCHERS:
             return absolute(tuple(dotted[1].split(".")), source)
-        if literal.index == 1 and owner.last_name in ("object", "setattr"):
-            patched = names.symbol_of(parent.children[0])
-            return (*patched, literal.text.strip('"')) if patched else None
         return None
 
 

@@ -10,46 +10,79 @@ from collections.abc import Iterator
 from bot.engine.change.analysis import Analysis
 from bot.engine.change.definitions import Fate, Upheaval
 from bot.engine.change.pull_request import PullRequest
-from bot.engine.detectors.broken_use import gone, parameters, renamed_uses, signatures
+from bot.engine.detectors.broken_use import (
+    contracts,
+    descriptions,
+    gone,
+    keys,
+    parameters,
+    renamed_uses,
+    signatures,
+)
 from bot.engine.detectors.broken_use.documents import examples_in_documents
 from bot.engine.detectors.broken_use.mending import Models
 from bot.engine.detectors.broken_use.uses import StaleUse
-from bot.engine.detectors.candidates import Dismissal, Outcome
-from bot.engine.detectors.exclusions.on_purpose import MARKED
+from bot.engine.detectors.candidates import Dismissal, Outcome, Passage
+from bot.engine.detectors.exclusions.on_purpose import FALLBACK, MARKED, is_fallback
 from bot.engine.syntax.nodes import Node
 from bot.engine.syntax.paths import is_marked_ignored
+
+_OF_USES = (Fate.OUTGROWN, Fate.RENAMED_IN_USES)  # the definition itself is as it was
 
 
 def detect(analysis: Analysis) -> Iterator[Outcome]:
     pull, upheavals = analysis.pull, analysis.upheavals
-    shared = (each for each in upheavals if each.fate is not Fate.OUTGROWN)
-    pull.head.expect_searches(each.name for each in shared if each.is_top_level or each.owner)
-    uses: dict[Node, StaleUse] = {}
-    for use in _stale_uses(analysis):
-        uses.setdefault(use.node, use)
-    models = Models(analysis)
-    for use in uses.values():
-        if is_marked_ignored(use.node):
-            yield Dismissal(use.upheaval, use.node, MARKED)
-        else:
-            yield from models.ways_to_mend(use)
+    pull.head.expect_searches(e.name for e in upheavals if e.is_shared and e.fate not in _OF_USES)
+    found = [
+        *renamed_uses.definitions_left_behind(upheavals, pull),
+        *(each for upheaval in upheavals for each in _left_by(upheaval, pull)),
+    ]
+    models, seen = Models(analysis), set[Node]()
+    for each in found:
+        if not isinstance(each, StaleUse):
+            yield each
+        elif each.node not in seen:
+            seen.add(each.node)
+            why = _why_it_stays(each)
+            yield from (
+                [Dismissal(each.upheaval, each.node, why)] if why else models.ways_to_mend(each)
+            )
+    answered = {each.upheaval if isinstance(each, StaleUse) else each.subject for each in found}
+    for upheaval in upheavals:
+        if upheaval.is_shared and upheaval not in answered and upheaval.fate not in _OF_USES:
+            yield Dismissal(upheaval, None, "no use of it is left behind")
     yield from parameters.not_handed_down(analysis)
     yield from examples_in_documents(upheavals, pull)
 
 
-def _stale_uses(analysis: Analysis) -> Iterator[StaleUse]:
-    yield from renamed_uses.definitions_left_behind(analysis.upheavals, analysis.pull)
-    for upheaval in analysis.upheavals:
-        yield from _left_by(upheaval, analysis.pull)
+def _why_it_stays(use: StaleUse) -> str:
+    new_names = {use.upheaval.new.text} - {use.upheaval.name} if use.upheaval.new else set()
+    return MARKED if is_marked_ignored(use.node) else FALLBACK * is_fallback(use.node, new_names)
 
 
-def _left_by(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
+def _left_by(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Passage | Dismissal]:
     match upheaval.fate:
+        case Fate.REMOVED | Fate.RENAMED if upheaval.old is None:
+            yield from gone_modules.imports_of_module(upheaval, pull)
         case Fate.REMOVED | Fate.RENAMED:
-            yield from gone.uses_of_gone(upheaval, pull)
+            find = gone_members.uses_of_member if upheaval.owner else gone_names.uses_of_name
+            yield from find(upheaval, pull)
+            yield from keys.keys_still_given(upheaval, pull)
         case Fate.DEPRECATED:
-            yield from gone.uses_of_deprecated(upheaval, pull)
+            yield from deprecated.uses_of_deprecated(upheaval, pull)
         case Fate.RESHAPED:
             yield from signatures.unfit_uses(upheaval, pull)
+            yield from descriptions.stale_documentation(upheaval, pull)
+            yield from descriptions.stale_declarations(upheaval, pull)
+        case Fate.MADE_ASYNC:
+            yield from contracts.calls_not_awaited(upheaval, pull)
+        case Fate.MADE_SYNC:
+            yield from contracts.calls_still_awaited(upheaval, pull)
+        case Fate.RESIZED:
+            yield from contracts.unfit_unpacking(upheaval, pull)
+        case Fate.MADE_A_VALUE:
+            yield from contracts.calls_of_a_value(upheaval, pull)
+        case Fate.MADE_ABSTRACT:
+            yield from contracts.heirs_without_it(upheaval, pull)
         case Fate.OUTGROWN:
             yield from signatures.outgrown_parameters(upheaval, pull)

@@ -27,6 +27,7 @@ from bot.engine.syntax.nodes import IDENTIFIERS, Node, Role
 
 _LISTS = (Role.ARGUMENTS, Role.PARAMETERS)
 _MOST_MODELS = 30
+_MODELLED = (Fate.REMOVED, Fate.RENAMED, Fate.DEPRECATED, Fate.RESHAPED, Fate.OUTGROWN)
 
 
 class Models:
@@ -43,7 +44,8 @@ class Models:
         is_broken = upheaval.fate is not Fate.DEPRECATED
         plain = Candidate(Kind.BROKEN_USE, upheaval, use.fact, (node,), is_broken=is_broken)
         is_all_or_none = upheaval.fate is Fate.RENAMED_IN_USES
-        for pattern, examples in () if is_all_or_none else self._about(_subject(node)):
+        is_modelled = upheaval.fate in _MODELLED
+        for pattern, examples in self._about(_subject(node)) if is_modelled else ():
             says_more = len(pattern.edits) > 1 and any(
                 isinstance(term, Tree) and term.children for term in pattern.before
             )
@@ -55,8 +57,8 @@ class Models:
                     )
         # A bare name that is renamed here must be renamed in its import or declaration too.
         is_declared = node.role is Role.NAME and bool(names.declarations_of(node))
-        no_fix = "the definition still has the old name" * (is_all_or_none and not use.fix)
-        yield replace(plain, fix=use.fix, no_fix=no_fix, is_tied=is_declared or is_all_or_none)
+        is_declared |= node.role is Role.LITERAL
+        yield replace(plain, fix=use.fix, no_fix=use.no_fix, is_tied=is_declared or is_all_or_none)
 
     @cached_property
     def _edits_by_subject(self) -> dict[str, list[Edit]]:

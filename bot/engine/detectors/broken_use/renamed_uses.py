@@ -37,7 +37,10 @@ def definitions_left_behind(upheavals: Iterable[Upheaval], pull: PullRequest) ->
             continue
         for node in nodes:
             text = node.source.language.renamed(node, new.text) if can_rename else None
-            yield StaleUse(upheaval, node, Splice(node.start, node.end, text) if text else None)
+            fix = Splice(node.start, node.end, text) if text else None
+            yield StaleUse(
+                upheaval, node, fix, no_fix="the definition keeps the old name" * (not fix)
+            )
 
 
 def _of_variable(upheaval: Upheaval, new: Node, pull: PullRequest) -> tuple[list[Node], bool]:

@@ -2,57 +2,97 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from bot.engine.change.definitions import Upheaval
 from bot.engine.change.pull_request import PullRequest
-from bot.engine.detectors.broken_use.uses import StaleUse, sources_with, whole_of
+from bot.engine.detectors.broken_use.uses import StaleUse, sources_with, uses_of, whole_of
+from bot.engine.detectors.candidates import Dismissal
 from bot.engine.symbols import classes, names
 from bot.engine.symbols.deprecation import decorators_of
 from bot.engine.syntax.language import Parameter
 from bot.engine.syntax.nodes import Node, Role
 from bot.engine.syntax.splices import Splice
 
+_SHORT_CIRCUIT = re.compile(rb"&&|\|\||\?|\breturn\b[^\n]*\n|\bif\b")
 
-def unfit_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
+
+def unfit_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Dismissal]:
     assert upheaval.old is not None and upheaval.new is not None
-    old, new = (_function_named_by(name) for name in (upheaval.old, upheaval.new))
-    if old is None or new is None or _is_overloaded(upheaval.new):
+    old, new = (function_named_by(name) for name in (upheaval.old, upheaval.new))
+    if old is None or new is None:
+        return
+    if _is_overloaded(upheaval.new) or _sorts_its_arguments(new):
+        yield Dismissal(upheaval, None, "it takes its arguments in several ways")
         return
     language = new.source.language
     before, after = language.parameters_of(old), language.parameters_of(new)
+    if not language.rejects_extra_arguments and len(after) > len(before):
+        after = _with_needed_required(new, before)
     class_ = classes.class_defining(upheaval.new)
     is_constructor = class_ is not None and upheaval.name in language.constructors
-    breaks_calls = not _only_gains_options(before, after) and not _sorts_its_arguments(new)
-    if not breaks_calls and (class_ is None or is_constructor):
+    breaks_calls = not _only_gains_options(before, after)
+    for call in _calls_of(new, upheaval, pull) if breaks_calls else ():
+        if _is_stale_call(call, before, after, pull):
+            yield StaleUse(upheaval, call.children[-1], _renamed_keyword(call, before, after))
+    if class_ is None or is_constructor:
         return
-    word = names.name_of(class_) if is_constructor else upheaval.name
-    local = upheaval.new.role is Role.NAME and not upheaval.is_top_level and class_ is None
-    for source in [new.source] if local else sources_with(word, upheaval, pull):
-        found = source.identifiers(word) + (
-            source.identifiers(upheaval.name) if is_constructor else []
+    for source in sources_with(upheaval.name, upheaval, pull):
+        overrides = (
+            _stale_override(n, class_, before, after) for n in source.identifiers(upheaval.name)
         )
-        for node in found:
+        yield from (
+            StaleUse(upheaval, each) for each in overrides if each and not pull.wrote([each])
+        )
+
+
+def _calls_of(function: Node, upheaval: Upheaval, pull: PullRequest) -> Iterator[Node]:
+    assert upheaval.new is not None
+    class_ = classes.class_defining(upheaval.new)
+    if class_ is None or upheaval.name not in function.source.language.constructors:
+        callees = (use for use in uses_of(upheaval.new, pull) if use.is_first_in(Role.CALL))
+        yield from filter(None, (callee.parent for callee in callees))
+        return
+    for source in sources_with(names.name_of(class_), upheaval, pull):
+        for node in (
+            *source.identifiers(names.name_of(class_)),
+            *source.identifiers(upheaval.name),
+        ):
             call = whole_of(node).parent if whole_of(node).is_first_in(Role.CALL) else None
-            if call and breaks_calls and _is_stale_call(call, new, before, after, pull):
-                yield StaleUse(
-                    upheaval,
-                    call.children[-1],
-                    _renamed_keyword(call, before, after),
-                )
-            elif (
-                class_
-                and not is_constructor
-                and (parameters := _stale_override(node, class_, before, after))
-                and not pull.wrote([parameters])
-            ):
-                yield StaleUse(upheaval, parameters)
+            if call and classes.function_called(call) is function:
+                yield call
+
+
+def _with_needed_required(function: Node, before: Sequence[Parameter]) -> list[Parameter]:
+    """Where callers are not held to the parameters, a new one is needed if it is looked into."""
+    parameters, body = function.source.language.parameters_of(function), function.child("body")
+    listed = function.child_in(Role.PARAMETERS)
+    plain = {each.text for each in listed.children} if listed else set()
+
+    def is_needed(name: str) -> bool:
+        first = next(iter(function.source.identifiers(name, body)), None) if body else None
+        if first is None or not first.is_first_in(Role.MEMBER) or len(first.siblings) > 2:
+            return False
+        is_always_run = first.enclosing_function is function and first.enclosing(Role.BLOCK) in (
+            body,
+            function.enclosing(Role.BLOCK),
+        )
+        return is_always_run and not _SHORT_CIRCUIT.search(
+            first.source.text, function.start if body is None else body.start, first.start
+        )
+
+    new = plain - {each.name for each in before}
+    return [
+        replace(p, required=True) if p.name in new and is_needed(p.name) else p for p in parameters
+    ]
 
 
 def outgrown_parameters(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
     """The definition is what was missed, if no call that the pull request edited fits it now."""
     assert upheaval.new is not None
-    function = _function_named_by(upheaval.new)
+    function = function_named_by(upheaval.new)
     listed = function.child_in(Role.PARAMETERS) if function else None
     if function is None or listed is None or not pull.files.is_reviewed(listed.source.path):
         return
@@ -102,7 +142,7 @@ def _is_overloaded(name: Node) -> bool:
     return len(found) > 1
 
 
-def _function_named_by(name: Node) -> Node | None:
+def function_named_by(name: Node) -> Node | None:
     parent = name.parent
     if parent and parent.role is Role.KEYED:
         return parent.children[-1]
@@ -133,13 +173,12 @@ def _sorts_its_arguments(function: Node) -> bool:
 
 def _is_stale_call(
     call: Node,
-    function: Node,
     before: Sequence[Parameter],
     after: Sequence[Parameter],
     pull: PullRequest,
 ) -> bool:
     arguments = call.children[-1]
-    items = _given_in(arguments) if classes.function_called(call) is function else None
+    items = _given_in(arguments)
     if items is None:
         return False
     strict = call.source.language.rejects_extra_arguments
@@ -192,17 +231,23 @@ def _bind(
     return bound if all(p.name in bound for p in parameters if p.required) else None
 
 
+def renamed_parameter(
+    before: Sequence[Parameter], after: Sequence[Parameter]
+) -> tuple[str, str] | None:
+    """The old and the new name, if that is all that changed."""
+    changed = [(a, b) for a, b in zip(before, after, strict=False) if a != b]
+    if len(before) != len(after) or len(changed) != 1:
+        return None
+    old, new = changed[0]
+    return (old.name, new.name) if replace(old, name=new.name) == new else None
+
+
 def _renamed_keyword(
     call: Node, before: Sequence[Parameter], after: Sequence[Parameter]
 ) -> Splice | None:
-    if len(before) != len(after):
-        return None
-    renames = [(a.name, b.name) for a, b in zip(before, after, strict=True) if a != b]
-    if len(renames) != 1:
-        return None
+    old, new = renamed_parameter(before, after) or ("", "")
     keys = (item.children[0] for item in call.children[-1].children if item.role is Role.KEYED)
-    key = next((key for key in keys if key.text == renames[0][0] != renames[0][1]), None)
-    return Splice(key.start, key.end, renames[0][1].encode()) if key else None
+    return next((Splice(key.start, key.end, new.encode()) for key in keys if key.text == old), None)
 
 
 def _stale_override(

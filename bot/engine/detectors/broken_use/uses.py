@@ -32,6 +32,26 @@ _FACTS = {
         "the signature of {0} changed {here}",
         ("place still follows the old one", "places still follow the old one"),
     ),
+    Fate.MADE_ASYNC: (
+        "{0} became asynchronous {here}",
+        ("call does not wait for it", "calls do not wait for it"),
+    ),
+    Fate.MADE_SYNC: (
+        "{0} stopped being asynchronous {here}",
+        ("call still waits for it", "calls still wait for it"),
+    ),
+    Fate.RESIZED: (
+        "{0} returns another number of values {here}",
+        ("place unpacks the old number", "places unpack the old number"),
+    ),
+    Fate.MADE_A_VALUE: (
+        "{0} stopped being a function {here}",
+        ("place still calls it", "places still call it"),
+    ),
+    Fate.MADE_ABSTRACT: (
+        "{0} is a new abstract member {here}",
+        ("subclass lacks it", "subclasses lack it"),
+    ),
     Fate.OUTGROWN: (
         "{0} is called with other arguments {here}",
         ("definition does not take them", "definitions do not take them"),
@@ -45,6 +65,7 @@ class StaleUse:
     node: Node  # the name, or the arguments or parameters that no longer fit
     fix: Splice | None = None
     is_guess: bool = False  # what the pull request did at other uses comes first
+    no_fix: str = ""
     witness: Node | None = None  # the call that shows it, if the definition is what was missed
 
     @property
@@ -75,6 +96,49 @@ def sources_with(word: str, upheaval: Upheaval, pull: PullRequest) -> Iterator[S
     assert language is not None
     paths = pull.head.paths_holding([word], language)
     return pull.head.sources(filter(pull.files.is_reviewed, paths))
+
+
+def uses_of(declaration: Node, pull: PullRequest) -> Iterator[Node]:
+    """The names and members that are bound to a declaration of the head."""
+    name, class_ = declaration.text, classes.class_defining(declaration)
+    is_local = declaration.role is Role.NAME and not (class_ or names.symbol_of(declaration))
+    paths = (
+        [declaration.source.path]
+        if is_local
+        else pull.head.paths_holding([name], declaration.source.language)
+    )
+    sources = pull.head.sources(filter(pull.files.is_reviewed, paths))
+    named = [node for source in sources for node in source.identifiers(name)]
+    is_only_one = (
+        bool(class_)
+        and names.is_distinctive(name)
+        and classes.lineage_of(class_ or declaration).is_complete
+    )
+    is_only_one = is_only_one and [n for n in named if defines_member(n)] == [declaration]
+    for whole in (whole_of(node) for node in named if node is not declaration):
+        target = names.target_of(whole)
+        if target and target.declaration and not target.members:
+            is_bound = target.declaration is declaration
+        elif whole.role is Role.NAME:
+            is_bound = names.declarations_of(whole) == [declaration]
+        elif whole.role is not Role.MEMBER:
+            is_bound = False
+        elif owner := classes.lineage_of_receiver(whole):
+            is_bound = owner.member(name) is declaration
+        else:
+            is_bound = is_only_one and not names.is_imported(whole.leftmost)
+        yield from [whole] if is_bound else ()
+
+
+def receiver_of(name: Node) -> Node | None:
+    """What a member belongs to, be it spelt after a dot or in a string given to an accessor."""
+    if name.role is not Role.LITERAL:
+        return whole_of(name).children[0] if whole_of(name) is not name else None
+    arguments = name.parent
+    if arguments is None or arguments.role is not Role.ARGUMENTS or name.index != 1:
+        return None
+    is_accessor = arguments.siblings[0].last_name in name.source.language.accessors
+    return arguments.children[0] if is_accessor else None
 
 
 def whole_of(name: Node) -> Node:

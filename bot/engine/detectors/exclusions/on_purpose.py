@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Set
 
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.patterns.context import Context, Position
@@ -13,6 +14,7 @@ from bot.engine.syntax.nodes import DEFINITIONS, Node, Role
 from bot.engine.syntax.paths import is_marked_ignored, is_test
 
 MARKED = "a comment says to ignore it"
+FALLBACK = "it is a fallback for where the new form is missing"
 _CHOICES = ("if_statement", "try_statement", "conditional_expression", "ternary_expression")
 _FEATURE_TEST = re.compile(rb"(?i)version|hasattr|typeof|(Import|Attribute|ModuleNotFound)Error")
 
@@ -20,6 +22,8 @@ _FEATURE_TEST = re.compile(rb"(?i)version|hasattr|typeof|(Import|Attribute|Modul
 def must_stay(place: Context) -> str | None:
     if is_marked_ignored(place.first):
         return MARKED
+    if _is_fallback(place):
+        return FALLBACK
     if _is_inside_replacement(place):
         return "it is the body of the replacement itself"
     around = (node for node in place.first.ancestors() if node.role in DEFINITIONS)
@@ -30,8 +34,6 @@ def must_stay(place: Context) -> str | None:
 
 def kept_on_purpose(place: Context, pull: PullRequest) -> str | None:
     pattern, in_test = place.pattern, is_test(place.first.source.path)
-    if _is_fallback(place):
-        return "it is a fallback for where the new form is missing"
     if not pattern.edits:
         return None
     is_deprecated_here = not pull.words_deprecated.isdisjoint(pattern.edits[0].gist[0])
@@ -43,7 +45,6 @@ def kept_on_purpose(place: Context, pull: PullRequest) -> str | None:
 
 
 def _is_fallback(place: Context) -> bool:
-    """In one branch of a test or a `try` for what is available, whose other branch is new."""
     pattern = place.pattern
     old, new = (
         {leaf.node.last_name for leaf in leaves_in(side) if isinstance(leaf, Reference)}
@@ -51,15 +52,18 @@ def _is_fallback(place: Context) -> bool:
     )
     if place.position is Position.IMPORT and pattern.after:
         old, new = {place.first.code.decode()}, {pattern.after[0].node.code.decode()}
-    if not old - new:
-        return False
-    for outer in place.first.ancestors():
+    return bool(old - new) and is_fallback(place.first, new - old)
+
+
+def is_fallback(node: Node, new_names: Set[str]) -> bool:
+    """In one branch of a test or a `try` for what is available, whose other branch is new."""
+    for outer in node.ancestors():
         if outer.role in DEFINITIONS:
             break
         if outer.kind in _CHOICES:
             condition = outer.child("condition") or outer
             is_guard = _FEATURE_TEST.search(condition.code) is not None
-            if is_guard and any(next(outer.source.offsets_of(n, outer), 0) for n in new - old):
+            if is_guard and any(next(outer.source.offsets_of(n, outer), 0) for n in new_names):
                 return True
     return False
 

@@ -124,7 +124,11 @@ class Examples:
     def swap_a_named_thing(self) -> bool:
         """One whose binding shows that it is the same thing everywhere."""
         is_bound = any(isinstance(leaf, Reference) for leaf in self.pattern.gone)
-        return self.replace_a_name and is_bound and any(map(_is_named, self.pattern.come))
+        return self.replace_a_name and is_bound and self.write_a_new_word
+
+    @property
+    def write_a_new_word(self) -> bool:
+        return bool(self.pattern.edits[0].gist[1]) or self.pattern.is_respelling
 
     @property
     def choose_a_type(self) -> bool:
@@ -177,7 +181,7 @@ class Examples:
     def last_name(self) -> str:
         """An uncommon name of the old form that is spelt nowhere but in the old form."""
         pattern, matcher = self.pattern, self.analysis.pull.matcher()
-        if not (pattern.come or self.contexts[0].changes_arguments) or self.choose_a_type:
+        if not (self.write_a_new_word or self.contexts[0].changes_arguments) or self.choose_a_type:
             return ""
 
         def is_in_old_form(name: Node) -> bool:
