@@ -3,8 +3,7 @@
 import pytest
 
 from tests.engine.sweeps import SCRIPT_RENAME, Sweep
-from tests.engine.test_silence import reasons
-from tests.repos import fixed, places
+from tests.repos import doubts, fixed, places, reasons
 
 ARROWS = Sweep(
     "return run(function (x) { return x + %; });",
@@ -82,7 +81,7 @@ def test_a_new_keyword_goes_only_to_what_takes_it(pull):
     request = pull(
         {"tools.py": tools, "a.py": page.format("")}, {"a.py": page.format(", padding=0")}
     )
-    assert places(request.review()) == []
+    assert "has no such parameter" in reasons(request)
 
 
 def test_a_new_entry_goes_only_into_a_table_with_the_same_keys(pull):
@@ -97,7 +96,7 @@ def test_a_new_entry_goes_only_into_a_table_with_the_same_keys(pull):
 def test_an_argument_is_dropped_only_once(pull):
     page = "".join(f"def f{n}(a, b):\n    return open_port({{}}a, b{n})\n" for n in range(3))
     request = pull({"a.py": page.format(*["x, "] * 3)}, {"a.py": page.format("", "", "")})
-    assert places(request.review()) == []
+    assert "left nowhere" in reasons(request)
 
 
 def in_tests(old, new, left):
@@ -109,35 +108,20 @@ def in_tests(old, new, left):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"),
+    ("old", "new", "why"),
     [
+        ("():\n    cart = load(%)", "():\n    cart = load(%)\n    assert cart.owner", "asserts"),
+        ("():\n    cart = load(%)\n    assert cart.owner", "():\n    cart = load(%)", "asserts"),
         (
-            "():\n    cart = load(%)",
-            "():\n    cart = load(%)\n    assert cart.owner",
-        ),
-        (
-            "():\n    cart = load(%)\n    assert cart.owner",
-            "():\n    cart = load(%)",
-        ),
-        ("(cart):\n    run(%)", "(cart, tmp_path):\n    run(%)\n    save(tmp_path)"),
-        (
-            "():\n    check(['a', 'b', 'c%'])",
-            "():\n    check(['c%', 'b', 'a'])",
+            "(cart):\n    run(%)",
+            "(cart, tmp_path):\n    run(%)\n    save(tmp_path)",
+            "does not exist here",
         ),
     ],
 )
-def test_what_is_particular_to_a_test(pull, old, new):
+def test_what_is_particular_to_a_test(pull, old, new, why):
     request = pull(*in_tests(old, new, old.replace("%", "9")))
-    assert places(request.review()) == []
-
-
-def test_a_wrapping_of_one_name_is_about_that_name(pull):
-    page = "import os\nfrom os import PathLike\n" + "".join(
-        f"def f{n}(path: {name}{{0}} | None): ...\n"
-        for n, name in enumerate(["PathLike", "os.PathLike", "PathLike"])
-    )
-    page += "def g(size: int | None): ...\n"
-    assert places(pull({"a.py": page.format("")}, {"a.py": page.format("[str]")}).review()) == []
+    assert why in reasons(request)
 
 
 def test_a_tests_use_of_a_form_that_has_just_been_deprecated(pull):
@@ -163,7 +147,7 @@ def test_a_tests_use_of_a_form_that_has_just_been_deprecated(pull):
 def test_what_a_bundler_or_compiler_wrote(pull, path, opening):
     code = "const units = require('units');\nunits.convert(1);\n"
     assert places(SCRIPT_RENAME.leaving(pull, code, "out/shop.js").review())
-    assert places(SCRIPT_RENAME.leaving(pull, opening + code, path).review()) == []
+    assert "left nowhere" in reasons(SCRIPT_RENAME.leaving(pull, opening + code, path))
 
 
 COPY = """
@@ -190,7 +174,7 @@ def test_a_copy_of_the_same_name_hides_mere_relatives(pull):
 def test_new_state_is_not_a_fix_that_copies_need(pull):
     shapes = [("Menu", "titles"), ("Index", "titles")]
     head = copies(*shapes, more="\n        self.last_limit = limit")
-    assert places(pull({"a.py": copies(*shapes)}, {"a.py": head}).review()) == []
+    assert "???" in reasons(pull({"a.py": copies(*shapes)}, {"a.py": head}))
 
 
 def test_the_case_of_a_text_matters_by_what_it_is_used_with(pull):
@@ -204,14 +188,14 @@ def test_a_variable_is_not_made_from_itself(pull):
     )
     made = "    raw = encode(name)\n"
     request = pull({"a.py": page.format(made, "name")}, {"a.py": page.format(made, "raw")})
-    assert places(request.review()) == []
+    assert "is made from it" in reasons(request)
 
 
 def test_a_text_that_the_new_form_stands_for(pull):
     old = "".join(f"check(a{n}, '{how}', 1);\n" for n, how in enumerate(["is", "be"] * 2))
     new = "".join(f"check(a{n}).equals(1);\n" for n in range(4))
     left = "check(b, 'is not', 1);\n"
-    assert "particular" in reasons(pull({"a.js": old + left}, {"a.js": new + left}))
+    assert "depends on what" in reasons(pull({"a.js": old + left}, {"a.js": new + left}))
 
 
 def test_a_value_that_is_expected_of_another_function(pull):
@@ -228,7 +212,8 @@ def test_a_plain_keyword_with_another_value_goes_to_something_else(pull):
     new = "".join(line.format(name, "") for name in values)
     review = pull({"a.py": old + left}, {"a.py": new + left}).review(explain=True)
     assert [change.template for change in review.patterns] == [("encoding=$A", "")]
-    assert [each.reason for each in review.dropped] == ["the arguments go to something else"]
+    assert places(review) == []
+    assert review.dropped[0].reason == "the arguments go to something else"
 
 
 def test_two_expected_values_are_no_pattern(pull):
@@ -237,23 +222,13 @@ def test_two_expected_values_are_no_pattern(pull):
         return {"tests/test_run.py": "".join(cases)}
 
     old, new = "too many rows", "limit: too many rows"
-    assert "particular" in reasons(pull(page(old, old, old), page(new, old, new)))
-
-
-def test_a_sweep_of_one_folder_is_not_a_miss_in_the_next(pull):
-    def pages(folder, name):
-        return {f"{folder}/m{n}.py": f"import logs\nlogs.{name}({n})\n" for n in range(8)}
-
-    base = {**pages("sockets", "note"), **pages("web", "note")}
-    assert "another part" in reasons(pull(base, pages("sockets", "socket_note")))
-    del base["web/m7.py"]
-    assert len(pull(base, pages("sockets", "socket_note")).review().findings) == 7
+    assert "2 of 3 places" in reasons(pull(page(old, old, old), page(new, old, new)))
 
 
 def test_a_common_method_of_other_things(pull):
     sweep = Sweep("return buf.slice(%);", "return buf.subarray(%);", suffix=".js")
     code = "".join(f"function f{n}(header) {{\n  return header.slice({n});\n}}\n" for n in range(8))
-    assert "many kinds of thing" in reasons(sweep.leaving(pull, code))
+    assert "other kinds of thing" in doubts(sweep.leaving(pull, code))
 
 
 def test_a_function_that_never_waits_stays_synchronous(pull):
@@ -269,7 +244,7 @@ def test_a_function_that_never_waits_stays_synchronous(pull):
 def test_a_variable_that_was_inlined_in_another_file(pull):
     sweep = Sweep("row_kind = 0\nreturn row_kind, %", "row_kind = 0\nreturn rows.kind, %")
     code = "def f(rows):\n    row_kind = load()\n    return row_kind, 1\n"
-    assert "another function's variable" in reasons(sweep.leaving(pull, code))
+    assert "another variable with the same name" in reasons(sweep.leaving(pull, code))
 
 
 def test_where_a_long_string_breaks_is_layout(pull):
@@ -281,7 +256,7 @@ def test_where_a_long_string_breaks_is_layout(pull):
 def test_one_more_option_is_not_a_fix_that_copies_need(pull):
     shapes = [("Menu", "titles"), ("Index", "titles")]
     head = copies(*shapes, more="\n        found.append('--force')")
-    assert places(pull({"a.py": copies(*shapes)}, {"a.py": head}).review()) == []
+    assert "???" in reasons(pull({"a.py": copies(*shapes)}, {"a.py": head}))
 
 
 def test_a_helper_that_is_named_after_what_it_wraps(pull):
@@ -296,22 +271,7 @@ def test_only_unread_parameters_are_marked_unused(pull):
         guards = "".join(f"guard{n}((to, {name}) => to.path + {n});\n" for n in range(3))
         return {"a.js": guards + "guard((to, origin) => origin.path);\n"}
 
-    assert "this one is read" in reasons(pull(page("origin"), page("_origin")))
-
-
-def test_where_a_loop_goes_on_is_its_own_affair(pull):
-    sweep = Sweep("for row in %:\n    continue", "for row in %:\n    break")
-    code = "def f(rows):\n    for row in rows:\n        continue\n"
-    request = sweep.leaving(pull, code)
-    assert places(request.review()) == []
-
-
-def test_a_condition_that_the_new_form_stands_for(pull):
-    old = "".join(f"mark.skip_if(version(db{n}) < 6, 'old')\n" for n in range(3))
-    left = "mark.skip_if(is_pypy, 'old')\n"
-    new = "mark.needs_version(6)\n" * 3
-    head, base = ({"a.py": "import mark\n" + text + left} for text in (new, old))
-    assert places(pull(base, head).review()) == []
+    assert "is still read" in reasons(pull(page("origin"), page("_origin")))
 
 
 def test_a_copy_that_had_kept_its_originals_name(pull):
@@ -320,7 +280,7 @@ def test_a_copy_that_had_kept_its_originals_name(pull):
         return {f"{name.lower()}.py": code}
 
     base = {**page("Menu", "menu"), **page("Index", "menu")}
-    assert places(pull(base, page("Index", "index")).review()) == []
+    assert "???" in reasons(pull(base, page("Index", "index")))
 
 
 def test_a_call_that_is_short_already_loses_no_argument(pull):

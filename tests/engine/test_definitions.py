@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.repos import fixed, places
+from tests.repos import fixed, places, reasons
 
 OLD = {"shop/tax.py": "def add_tax(price):\n    return price * 1.2\n"}
 NEW = {"shop/tax.py": "def with_tax(price):\n    return price * 1.2\n"}
@@ -65,13 +65,15 @@ def test_a_call_that_no_longer_fits(pull):
     assert places(pull(base, {"post.py": "def ship(box, to):\n    pass\n"}).review()) == [
         ("a.py", 2)
     ]
-    assert places(pull(base, {"post.py": "def ship(box, to=None):\n    pass\n"}).review()) == []
+    assert "no use of it is left" in reasons(
+        pull(base, {"post.py": "def ship(box, to=None):\n    pass\n"})
+    )
 
 
 def test_one_changed_overload_does_not_speak_for_the_others(pull):
     page = "@overload\ndef ship({}): ...\n@overload\ndef ship(box, to): ...\ndef ship(*all): ...\n"
     base = {"post.py": page.format("box, to=None"), "a.py": "import post\npost.ship(1, 2)\n"}
-    assert places(pull(base, {"post.py": page.format("box")}).review()) == []
+    assert "in several ways" in reasons(pull(base, {"post.py": page.format("box")}))
 
 
 def test_a_method_that_a_library_class_may_have_too(pull):
@@ -82,8 +84,8 @@ def test_a_method_that_a_library_class_may_have_too(pull):
                 setup(args, self.name)
         App().main([])
     """
-    assert (
-        places(pull({"a.py": page.format("main")}, {"a.py": page.format("prepare")}).review()) == []
+    assert "may inherit it" in reasons(
+        pull({"a.py": page.format("main")}, {"a.py": page.format("prepare")})
     )
 
 
@@ -100,13 +102,15 @@ def test_a_module_that_node_no_longer_finds(pull):
 def test_files_with_odd_names_come_and_go(pull, old, new):
     code = "module.exports = { rules: [1, 2, 3] };\n"
     head = {old: None, **({new: code} if new else {})}
-    assert places(pull({old: code, "a.js": "run();\n"}, head).review()) == []
+    assert reasons(pull({old: code, "a.js": "run();\n"}, head)) == (
+        "no use of it is left behind" if old.endswith(".js") else ""
+    )
 
 
 def test_names_that_only_label_are_not_uses(pull):
     base = {"a.ts": "const first = 1;\nlet f: (payload?: string) => void;\n"}
     head = {"a.ts": "export * as first from './b';\nlet f: (...all: [payload: string]) => void;\n"}
-    assert places(pull(base, head).review()) == []
+    assert "still has it" in reasons(pull(base, head))
 
 
 @pytest.mark.parametrize(
@@ -144,7 +148,7 @@ def test_a_module_that_is_now_made_by_the_build(pull):
     base = {"shop/_version.py": "number = 1\n", "shop/a.py": "from ._version import number\n"}
     assert places(pull(base, {"shop/_version.py": None}).review()) == [("shop/a.py", 1)]
     head = {"shop/_version.py": None, ".gitignore": "shop/_version.py\n"}
-    assert places(pull(base, head).review()) == []
+    assert "now made by the build" in reasons(pull(base, head))
 
 
 @pytest.mark.parametrize(
@@ -157,7 +161,9 @@ def test_a_module_that_is_now_made_by_the_build(pull):
 )
 def test_other_ways_for_typescript_to_have_a_name(pull, code):
     start = "import kit from 'kit';\n"
-    assert places(pull({"a.ts": start + "type Box = 1;\n"}, {"a.ts": start + code}).review()) == []
+    assert "still has it" in reasons(
+        pull({"a.ts": start + "type Box = 1;\n"}, {"a.ts": start + code})
+    )
 
 
 @pytest.mark.parametrize(

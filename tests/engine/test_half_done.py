@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.repos import fixed, places
+from tests.repos import fixed, places, reasons
 
 CART = """
 class Cart:
@@ -90,13 +90,13 @@ def test_a_new_parameter_that_one_function_reads_and_lacks(pull):
 
 
 def test_a_new_parameter_that_is_handed_all_the_way_down(pull):
-    assert places(pull(BEFORE, {"site.py": WHOLE}).review()) == []
+    assert "already there" in reasons(pull(BEFORE, {"site.py": WHOLE}))
 
 
 def test_a_call_that_is_made_only_without_the_new_parameter(pull):
     branches = "    if locale is None:\n        return render(page)\n    return render(page, locale"
     head = WHOLE.replace("    return render(page, locale", branches)
-    assert places(pull(BEFORE, {"site.py": head}).review()) == []
+    assert "wrote it" in reasons(pull(BEFORE, {"site.py": head}))
 
 
 @pytest.mark.parametrize(
@@ -133,4 +133,6 @@ def test_uses_that_moved_to_members_which_are_unpacked(pull):
         "{0}    def top(self):\n        return self.{1}row_left + self.{1}row_left\n"
     )
     new = page.format("        self.head_row_left, self.head_row_right = lines\n", "head_")
-    assert places(pull({"a.py": page.format("", "")}, {"a.py": new}).review()) == []
+    assert "has the new one beside it" in reasons(
+        pull({"a.py": page.format("", "")}, {"a.py": new})
+    )

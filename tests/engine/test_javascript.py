@@ -3,7 +3,7 @@
 import pytest
 
 from tests.engine.sweeps import SCRIPT_RENAME, Sweep
-from tests.repos import fixed, places
+from tests.repos import fixed, places, reasons
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_a_renamed_field_in_a_subclass(pull):
 
 def test_minified_code_is_left_out(pull):
     code = "import units from 'units';" + "units.convert(1);" * 200
-    assert places(SCRIPT_RENAME.leaving(pull, code).review()) == []
+    assert "left nowhere" in reasons(SCRIPT_RENAME.leaving(pull, code))
 
 
 @pytest.mark.parametrize(
@@ -92,11 +92,11 @@ def test_an_export_is_never_written_into_a_commonjs_file(pull):
     page = "class {0} {{\n  run() {{\n    return [1, 2, 3].map(String);\n  }}\n}}\n{1}\n"
     old = {f"{name}.js": page.format(name, f"module.exports = {name};") for name in "ABCD"}
     new = {f"{name}.js": page.format(name, f"export {{ {name} }};") for name in "ABC"}
-    assert places(pull(old, new).review()) == []
+    assert "cannot have such a statement" in reasons(pull(old, new))
     is_module = {"D.js": "import './A.js';\n" + old["D.js"]}
     assert "export { D };" in fixed(pull({**old, **is_module}, new).review())["D.js"]
     renamed = {**dict.fromkeys(new), **{path.replace(".js", ".mjs"): new[path] for path in new}}
-    assert places(pull(old, renamed).review()) == []
+    assert "cannot have such a statement" in reasons(pull(old, renamed))
 
 
 @pytest.mark.parametrize(

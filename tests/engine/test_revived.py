@@ -6,7 +6,7 @@ import pytest
 
 from bot.pipeline import review_commits
 from rules_store.record import Landing, PatternRecord
-from tests.repos import commit, fixed, places
+from tests.repos import commit, fixed, places, reasons
 
 LEARNT = PatternRecord(
     "old-total",
@@ -36,7 +36,9 @@ def test_it_gets_a_suggestion(pull, record, path):
     ids=["the old form still works", "places are left", "another folder"],
 )
 def test_it_is_not_our_business(pull, record, base):
-    assert places(pull(base, {"new.py": OLD_FORM}).review([record])) == []
+    assert places(pull(BASE, {"new.py": OLD_FORM}).review([ENDED])) == [("new.py", 2)]
+    why = "the repository has the old form elsewhere too" if "b.py" in base else ""
+    assert reasons(pull(base, {"new.py": OLD_FORM}), [record]) == why
 
 
 def test_a_builtin_must_be_remembered(pull):

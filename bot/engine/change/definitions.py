@@ -77,8 +77,7 @@ class Upheaval:
 def upheavals(pull: PullRequest) -> list[Upheaval]:
     found: list[Upheaval] = []
     for change in pull.changes:
-        is_built_now = not change.new_path and pull.files.is_ignored_by_git(change.old_path or "")
-        if change.old_path and change.old_path != change.new_path and not is_built_now:
+        if change.old_path and change.old_path != change.new_path:
             found += _of_module(change.old_path, change.new_path or "", pull)
     for diff in pull.diffs.values():
         found += [

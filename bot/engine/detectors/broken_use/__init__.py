@@ -12,8 +12,11 @@ from bot.engine.change.definitions import Fate, Upheaval
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.broken_use import (
     contracts,
+    deprecated,
     descriptions,
-    gone,
+    gone_members,
+    gone_modules,
+    gone_names,
     keys,
     parameters,
     renamed_uses,
@@ -61,6 +64,11 @@ def _why_it_stays(use: StaleUse) -> str:
 
 
 def _left_by(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Passage | Dismissal]:
+    home = upheaval.old.source.path if upheaval.old else upheaval.old_path
+    is_deleted = upheaval.fate is Fate.REMOVED and upheaval.diff is None
+    if is_deleted and pull.files.is_ignored_by_git(home):
+        yield Dismissal(upheaval, None, "git ignores its file, which is now made by the build")
+        return
     match upheaval.fate:
         case Fate.REMOVED | Fate.RENAMED if upheaval.old is None:
             yield from gone_modules.imports_of_module(upheaval, pull)

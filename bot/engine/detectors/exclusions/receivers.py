@@ -27,6 +27,8 @@ def _is_library(receiver: Node | None) -> bool:
 def of_another_thing(place: Context, examples: Sequence[Context]) -> str | None:
     if _has_its_own_member(place, examples):
         return "its class defines a member of that name for itself"
+    if _sets_up_the_old_beside_the_new(place):
+        return "it defines the old member, and its class has the new one beside it"
     if _is_of_unrelated_class(place, examples):
         return "it belongs to an unrelated class"
     if variables.missing_members(place.pattern, place.match):
@@ -47,6 +49,20 @@ def _has_its_own_member(place: Context, examples: Sequence[Context]) -> bool:
     owner = classes.class_defining(own) if own and names.definition_named_by(own) else None
     theirs = (each.receiver_classes for each in examples)
     return owner is not None and not any(classes.identity_of(owner) in each for each in theirs)
+
+
+def _sets_up_the_old_beside_the_new(place: Context) -> bool:
+    node, after = place.first, place.pattern.after or ()
+    class_ = classes.class_defining(node.children[-1]) if node.role is Role.MEMBER else None
+    if class_ is None or len(after) != 1 or after[0].node.role is not Role.MEMBER:
+        return False
+    is_only_one = len(classes.own_members(class_, node.last_name)) == 1
+    moved_a_store = any(classes.is_stored(edit.site) for edit in place.pattern.edits)
+    return (
+        is_only_one
+        and not moved_a_store
+        and bool(classes.own_members(class_, after[0].node.last_name))
+    )
 
 
 def _is_of_unrelated_class(place: Context, examples: Sequence[Context]) -> bool:

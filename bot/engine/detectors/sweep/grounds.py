@@ -42,7 +42,7 @@ class Examples:
         """The edits that count beside the pattern's own: history's, or those of a name's family."""
         pattern = self.pattern
         if pattern.known:
-            return pattern.known.frequency
+            return max(pattern.known.frequency, sum(each.count for each in pattern.known.landings))
         return self.analysis.pull.gists[pattern.edits[0].gist] - 1 if len(pattern.edits) < 2 else 0
 
     @cached_property
