@@ -10,6 +10,7 @@ from pathlib import Path
 from bot.engine.model.results import Options, Review
 from bot.engine.model.snapshot import Comparison
 from bot.engine.review import review, scan
+from bot.git.authorship import Authorship
 from bot.git.objects import Objects
 from bot.git.repository import commit_named, compare_commits, open_repository
 from bot.git.snapshots import TreeSnapshot
@@ -18,6 +19,7 @@ from rules_store.catalog import shipped_patterns
 from rules_store.record import PatternRecord
 
 _DEFAULTS = Options()
+_NOTHING_SAID = Authorship()
 
 
 _last_read: dict[Path, Objects] = {}
@@ -40,6 +42,7 @@ def review_commits(
     known: Sequence[PatternRecord] = (),
     options: Options = _DEFAULTS,
     target: str | None = None,
+    authorship: Authorship = _NOTHING_SAID,
 ) -> Review:
     """`target` is the tip of the branch that the pull request will join."""
     objects = _objects_of(repo)
@@ -49,7 +52,7 @@ def review_commits(
         TreeSnapshot(repository, commit_named(repository, target).tree, objects) if target else None
     )
     comparison = replace(compare_commits(repository, *commits, objects), target=joined)
-    return review_comparison(comparison, known, options)
+    return review_comparison(authorship.added_to(comparison, repository), known, options)
 
 
 def scan_commit(

@@ -9,9 +9,10 @@ from itertools import chain
 from bot.cli.known import written_patterns
 from bot.cli.reviewing import add_review_arguments, deliver, repository_to_review
 from bot.config.lookup import options_in
+from bot.engine.model.results import Options, Review
 from bot.engine.model.snapshot import Snapshot
 from bot.git import repository as git
-from bot.git.history import messages_between
+from bot.git.authorship import Authorship
 from bot.git.snapshots import TreeSnapshot
 from bot.knowledge.local import CloneStore
 from bot.pipeline import review_comparison
@@ -38,9 +39,12 @@ def run(arguments: Namespace) -> int:
     else:
         comparison = git.compare_working_tree(repository, start)
         rules = comparison.head
-    known = chain(written_patterns(rules), CloneStore(repository).applicable_to(base, comparison))
-    options = replace(options_in(rules), explain=arguments.explain)
-    messages = messages_between(repository, start, head)
-    comparison = replace(comparison, messages=messages, target=None if base == start else target)
-    review = review_comparison(comparison, known, options)
-    return deliver(review, repository, arguments)
+    written = written_patterns(rules)
+    learnt = CloneStore(repository).applicable_to(base, comparison)
+    comparison = Authorship.between(repository, start, head).added_to(comparison, repository)
+    comparison = replace(comparison, target=None if base == start else target)
+
+    def review_with(options: Options) -> Review:
+        return review_comparison(comparison, chain(written, learnt), options)
+
+    return deliver(review_with, options_in(rules), comparison.head, repository, arguments)

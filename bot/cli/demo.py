@@ -18,12 +18,13 @@ from rich.text import Text
 from bot.errors import UserError
 from bot.git.repository import commit_named, merge_base, open_repository
 from bot.github.markdown import visible
-from bot.github.review_text import counted
+from bot.github.review_text import IDS_TITLE
 from bot.sandbox import sample
 from bot.sandbox.hosting import DEFAULT_BRANCH, HostedPull, HostedRepository
 from bot.sandbox.installation import Installation, installed, settings_for
 from bot.sandbox.stand_in import StandIn
 from bot.service.logs import configure_logs
+from bot.words import counted
 
 _MAINTAINER = "maintainer"
 _FIX = "/superpattern fix"
@@ -96,7 +97,9 @@ def _local_pull(repository: HostedRepository, path: Path, base: str, head: str) 
 
 def _show_review(repository: HostedRepository, pull: HostedPull, console: Console) -> None:
     if not pull.reviews:
-        console.print("No review was posted: nothing was found.")
+        console.print("No review was posted.")
+        for run in repository.check_runs[-1:]:
+            console.print(_panel("Check run", run["output"]["summary"]))
     for review in pull.reviews:
         console.print(_panel(f"Review by {review['user']['login']}", review["body"]))
     for comment in pull.comments:
@@ -114,6 +117,7 @@ def _show_check_run(repository: HostedRepository, console: Console) -> None:
 
 
 def _panel(title: str, body: str) -> Panel:
+    body = re.sub(rf"(?ms)^<details><summary>({IDS_TITLE})<.*^</details>$", r"▸ \1", body)
     # A terminal cannot fold, and rich hides HTML: the fold's title becomes a line of its own.
     unfolded = re.sub(r"(?m)^<details><summary>(.*)</summary>$", r"**\1**", body)
     markdown = Markdown(visible(unfolded, keep="\n\t"), code_theme="ansi_dark")

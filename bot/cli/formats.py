@@ -7,20 +7,20 @@ import sys
 from collections.abc import Callable
 from dataclasses import asdict
 
-import pygit2
-
+from bot.cli.printout import Printout
 from bot.engine.model.results import Finding, Review
 from bot.git.patch import patch_of
+from bot.outline import no_findings
 
 
-def _write_text(review: Review, repository: pygit2.Repository) -> None:
+def _write_text(printout: Printout) -> None:
     from bot.cli.terminal import print_review
 
-    print_review(review, repository.workdir)
+    print_review(printout)
 
 
-def _write_json(review: Review, repository: pygit2.Repository) -> None:
-    print(json.dumps(json_document(review), indent=2))
+def _write_json(printout: Printout) -> None:
+    print(json.dumps(json_document(printout.review), indent=2))
 
 
 def json_document(review: Review) -> dict[str, object]:
@@ -44,6 +44,7 @@ def json_document(review: Review) -> dict[str, object]:
         "findings": list(map(_entry, review.findings)),
         "hints": list(map(_entry, review.hints)),
         "patch": patch_of(review.fixed_files).decode(errors="surrogateescape"),
+        "coverage": asdict(review.coverage),
         "skipped": [{"path": path, "cause": cause} for path, cause in review.skipped],
         "limits_hit": review.limits_hit,
         "dropped": [
@@ -57,37 +58,45 @@ def json_document(review: Review) -> dict[str, object]:
     }
 
 
-def _entry(finding: Finding) -> dict[str, object]:
+def _entry(entry: Finding) -> dict[str, object]:
+    fact = entry.fact
     return {
-        "id": finding.id,
-        "pattern": finding.pattern_id,
-        "kind": finding.kind,
-        **asdict(finding.place),
-        "reason": finding.reason,
-        "code": finding.code,
-        "fixed_code": finding.fixed_code,
-        "unit": asdict(finding.unit) if finding.unit else None,
+        "id": entry.id,
+        "pattern": entry.pattern_id,
+        "kind": entry.kind,
+        **asdict(entry.place),
+        "is_broken": entry.is_broken,
+        "fact": fact.worded(),
+        "evidence": {**asdict(fact.place), "in_base": fact.is_in_base} if fact.place else None,
+        "doubt": entry.doubt,
+        "reason": entry.reason,
+        "code": entry.code,
+        "fixed_code": entry.fixed_code,
+        "unit": asdict(entry.unit) if entry.unit else None,
     }
 
 
-def _write_sarif(review: Review, repository: pygit2.Repository) -> None:
+def _write_sarif(printout: Printout) -> None:
     from bot.cli.sarif import sarif_document
 
-    print(json.dumps(sarif_document(review), indent=2))
+    print(json.dumps(sarif_document(printout.review), indent=2))
 
 
-def _write_markdown(review: Review, repository: pygit2.Repository) -> None:
-    from bot.github.review_text import review_body
+def _write_markdown(printout: Printout) -> None:
+    from bot.github.review_text import Layout, review_body
 
-    if review.findings:
-        print(review_body(review, None))
+    review, quiet = printout.review, no_findings(printout.review, printout.scanned)
+    if review.findings or review.hints:
+        print(review_body(review, Layout(is_scan=printout.scanned is not None), otherwise=quiet))
+    else:
+        print(quiet, file=sys.stderr)  # so that a script can post whatever is printed
 
 
-def _write_diff(review: Review, repository: pygit2.Repository) -> None:
-    sys.stdout.buffer.write(patch_of(review.fixed_files))
+def _write_diff(printout: Printout) -> None:
+    sys.stdout.buffer.write(patch_of(printout.review.fixed_files))
 
 
-WRITERS: dict[str, Callable[[Review, pygit2.Repository], None]] = {
+WRITERS: dict[str, Callable[[Printout], None]] = {
     "text": _write_text,
     "json": _write_json,
     "markdown": _write_markdown,

@@ -6,18 +6,19 @@ import json
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 import pygit2
 
 from bot.cli.formats import json_document
 from bot.cli.known import written_patterns
+from bot.cli.printout import Printout
 from bot.cli.reviewing import add_repo_argument
 from bot.cli.terminal import print_heading, print_review
 from bot.config.lookup import options_in
 from bot.git import repository as git
-from bot.git.history import Step, messages_between, pull_number_of
+from bot.git.authorship import Authorship
+from bot.git.history import Step, pull_number_of
 from bot.git.objects import Objects
 from bot.git.snapshots import TreeSnapshot
 from bot.knowledge.deferral import Trimmed, ids_to_defer, without_deferred
@@ -33,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--head", default="HEAD", metavar="REV", help="the newest commit to review")
     parser.add_argument("--last", type=_count, default=50, metavar="N", help="default: 50")
     parser.add_argument(
-        "--format", choices=("text", "json"), default="text", help="json: a line for each review"
+        "--format", choices=("text", "json"), default="text", help="json: a line for each commit"
     )
 
 
@@ -47,13 +48,17 @@ def run(arguments: Namespace) -> int:
     repository = git.open_repository(arguments.repo)
     head = git.commit_named(repository, arguments.head)
     commits = list(islice(_landed(head), arguments.last))
-    replay, reviews = _Replay(repository, head), 0
+    replay, reviews, hinted = _Replay(repository, head), 0, 0
     for commit in reversed(commits):
         trimmed = replay.review_and_merge(commit)
-        if trimmed.review.findings:
-            reviews += 1
+        findings, hints = trimmed.review.findings, trimmed.review.hints
+        if findings or hints:
+            reviews += bool(findings)
+            hinted += not findings
             _print(commit, trimmed, arguments.format)
-    print(f"{reviews} of {len(commits)} commits would have had a review.", file=sys.stderr)
+    only_hints = f", and {hinted} more only hints" if hinted else ""
+    tally = f"{reviews} of {len(commits)} commits would have had a review{only_hints}."
+    print(tally, file=sys.stderr)
     return 0
 
 
@@ -73,9 +78,8 @@ class _Replay:
     def review_and_merge(self, commit: pygit2.Commit) -> Trimmed:
         parent = commit.parents[0]
         comparison = git.compare_commits(self._repository, parent, commit, self._objects)
-        comparison = replace(
-            comparison, messages=messages_between(self._repository, parent, commit)
-        )
+        authorship = Authorship.between(self._repository, parent, commit)
+        comparison = authorship.added_to(comparison, self._repository)
         learnt = applicable(self._memory.patterns, lambda _: True, parent.commit_time)
         review = review_comparison(comparison, [*self._written, *learnt], self._options)
         trimmed = without_deferred(review, self._deferred)
@@ -94,7 +98,7 @@ def _print(commit: pygit2.Commit, trimmed: Trimmed, format: str) -> None:
         print(json.dumps(about | json_document(trimmed.review)), flush=True)
         return
     print_heading(f"{commit.short_id} {subject}")
-    print_review(trimmed.review, None)
+    print_review(Printout(trimmed.review))
     if trimmed.counts:
         print(f"Left at an earlier merge, and not listed again: {len(trimmed.finding_ids)}.")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bot.cli.known import NONE_KNOWN, Known, add_choice_arguments
 from bot.cli.reviewing import add_repo_argument
-from bot.cli.text import counted, printable
+from bot.cli.text import printable
 from bot.config.lookup import options_in
 from bot.errors import UserError
 from bot.git.history import project_name
@@ -16,6 +16,7 @@ from bot.git.repository import open_repository
 from bot.knowledge.everyday import everyday_ids
 from bot.knowledge.report import site
 from bot.knowledge.report.progress import progress
+from bot.words import counted
 
 _MOST_SAMPLES = 100
 

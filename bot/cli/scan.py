@@ -5,16 +5,18 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from functools import partial
 
 from bot.cli.known import NONE_KNOWN, Known, add_choice_arguments
 from bot.cli.reviewing import add_review_arguments, deliver, repository_to_review
-from bot.cli.text import counted
 from bot.config.lookup import options_in
 from bot.engine.model.results import Options
 from bot.engine.model.snapshot import Snapshot
 from bot.engine.review import scan
 from bot.knowledge.everyday import everyday_ids, is_mined
 from bot.languages import all_languages
+from bot.outline import Line
+from bot.words import counted
 from rules_store.record import PatternRecord
 
 
@@ -27,6 +29,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.explain and not Line.read(arguments.explain):  # as in `scan --explain PATTERN`
+        arguments.patterns, arguments.explain = [arguments.explain, *arguments.patterns], ""
     repository = repository_to_review(arguments)
     known = Known(repository, arguments.head)
     records = known.chosen(arguments.patterns, catalog=arguments.catalog, in_force=True)
@@ -36,8 +40,10 @@ def run(arguments: Namespace) -> int:
     if not (arguments.patterns or arguments.all):
         records = _trusted(records, known.snapshot, options, is_fixing=arguments.fix)
     ignored = options.ignored.difference(arguments.patterns)
-    options = replace(options, ignored=ignored, explain=arguments.explain)
-    return deliver(scan(known.snapshot, all_languages(), records, options), repository, arguments)
+    scanned = sum(record.id not in ignored for record in records)
+    review_with = partial(scan, known.snapshot, all_languages(), records)
+    options = replace(options, ignored=ignored)
+    return deliver(review_with, options, known.snapshot, repository, arguments, scanned)
 
 
 def _trusted(

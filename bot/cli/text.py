@@ -14,14 +14,5 @@ def printable(line: str) -> str:
     return _UNPRINTABLE.sub("\ufffd", line)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def capitalised(clause: str) -> str:
-    """Unlike `str.capitalize`, this leaves the paths and names in it as they are."""
-    return clause[:1].upper() + clause[1:]
-
-
 def print_lines(text: str, file: TextIO | None = None) -> None:
     print("\n".join(map(printable, text.split("\n"))), file=file)

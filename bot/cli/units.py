@@ -10,13 +10,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from bot.cli.text import counted, printable
+from bot.cli.text import printable
 from bot.engine.model.results import Unit
 from bot.engine.symbols.units import units_of
 from bot.engine.syntax.project import Project
 from bot.errors import UserError
 from bot.knowledge.snippets import MemorySnapshot
 from bot.languages import all_languages
+from bot.words import counted
 
 _NOT_ENTERED = frozenset({"node_modules", "site-packages", "__pycache__"})
 _BYTES_FOR_ALL_CORES = 1_000_000  # below this, starting processes costs more than it saves

@@ -9,7 +9,7 @@ from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic.json_schema import GenerateJsonSchema
 
-from bot.engine.model.results import Options
+from bot.engine.model.results import Kind, Options
 from bot.spelling import nearest
 from rules_store.catalog import shipped_patterns
 
@@ -22,17 +22,18 @@ def _as_in_gitignore(pattern: str) -> str:
     return pattern
 
 
-def _in_the_catalog(entry: str) -> str:
-    entries = [record.id for record in shipped_patterns()]
-    if entry not in entries:
+def _a_kind_or_in_the_catalog(name: str) -> str:
+    names = [*map(str, Kind), *(record.id for record in shipped_patterns())]
+    if name not in names:
         raise ValueError(
-            f"the catalog has no {entry!r}; the nearest is {nearest(entry, entries)!r}"
+            f"{name!r} is no kind of finding and no catalog entry; "
+            f"the nearest is {nearest(name, names)!r}"
         )
-    return entry
+    return name
 
 
 PathPattern = Annotated[str, AfterValidator(_as_in_gitignore)]
-CatalogEntry = Annotated[str, AfterValidator(_in_the_catalog)]
+KindOrEntry = Annotated[str, AfterValidator(_a_kind_or_in_the_catalog)]
 LanguageName = Literal["python", "javascript"]
 
 
@@ -49,8 +50,8 @@ class RepositorySettings(BaseModel):
     """Never review these paths, written as in .gitignore."""
     languages: tuple[LanguageName, ...] = ()
     """Empty means all. javascript covers TypeScript."""
-    disable: tuple[CatalogEntry, ...] = ()
-    """Ids of catalog entries to turn off."""
+    disable: tuple[KindOrEntry, ...] = ()
+    """Kinds of finding, such as copy, and ids of catalog entries, to turn off."""
     review_drafts: bool = False
     """Review draft pull requests."""
     review_bots: bool = False
@@ -64,6 +65,8 @@ class RepositorySettings(BaseModel):
     """Their names, with shell wildcards. The default branch always counts."""
     check_only: bool = False
     """Report in the check run alone, and comment only to answer a command."""
+    post_hints: bool = False
+    """Post a review for hints alone too, and show them unfolded. They never fail the check."""
     on_demand: bool = False
     """Review a pull request only once someone asks with /superpattern review."""
     max_places: Annotated[int, Field(ge=1, le=50)] | None = None
@@ -74,6 +77,10 @@ class RepositorySettings(BaseModel):
     @property
     def options(self) -> Options:
         return Options(self.include, self.exclude, self.languages, frozenset(self.disable))
+
+    @property
+    def disabled_kinds(self) -> frozenset[str]:
+        return frozenset(self.disable).intersection(Kind)
 
     def covers(self, path: str) -> bool:
         is_included = not self.include or GitIgnoreSpec.from_lines(self.include).match_file(path)

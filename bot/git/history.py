@@ -15,7 +15,6 @@ from pygit2.enums import SortMode
 from bot.git.repository import commit_named, find_commit
 
 _PARENTS_LAST = SortMode.TOPOLOGICAL | SortMode.TIME
-_MOST_MESSAGES = 250  # as many commits as GitHub lists for a pull request
 _PULL_NUMBER = re.compile(rb"\(#(\d{1,9})\)\s*$|^Merge pull request #(\d{1,9}) ")
 _HOSTED = re.compile(r"^(?:\w+://[^/]+/|[^/:]+:)(?:[^/]+/)*?([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
 
@@ -58,13 +57,6 @@ def latest_commits(
     if is_range:
         walker.hide(commit_named(repository, start or "HEAD").id)
     return list(islice(walker, latest))
-
-
-def messages_between(
-    repository: pygit2.Repository, base: pygit2.Commit, head: pygit2.Commit
-) -> tuple[str, ...]:
-    commits = latest_commits(repository, f"{base.id}..{head.id}", _MOST_MESSAGES)
-    return tuple(commit.raw_message.decode(errors="replace") for commit in commits)
 
 
 def steps_in(

@@ -1,16 +1,17 @@
-"""The engine's snapshots: a commit's tree, or the files in a working tree."""
+"""The engine's snapshots: a commit's tree, the files in a working tree, or either one edited."""
 
 from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from pathlib import Path
 
 import pygit2
 from pygit2.enums import DeltaStatus, DiffOption
 
+from bot.engine.model.snapshot import Snapshot
 from bot.git.objects import Listing, Objects
 
 
@@ -96,3 +97,23 @@ class WorkingSnapshot:
             return None
         with open(f"{self._top}/{path}", "rb", buffering=0) as file:
             return file.read()
+
+
+class EditedSnapshot:
+    """Another snapshot, in which some of the files have other contents."""
+
+    def __init__(self, snapshot: Snapshot, contents: Mapping[str, bytes]) -> None:
+        self._snapshot = snapshot
+        self._contents = contents
+
+    def paths(self, under: str = "") -> Iterable[str]:
+        return self._snapshot.paths(under)
+
+    def is_file(self, path: str) -> bool:
+        return self._snapshot.is_file(path)
+
+    def is_folder(self, path: str) -> bool:
+        return self._snapshot.is_folder(path)
+
+    def read(self, path: str) -> bytes | None:
+        return self._contents[path] if path in self._contents else self._snapshot.read(path)

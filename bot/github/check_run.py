@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import zip_longest
 
 from bot.engine.model.results import Finding, Review
 from bot.github.actions import Annotation, Button, CreateCheckRun
+from bot.github.change_text import ListLength, diff_lines
 from bot.github.facts import PullCommits, PullRequest, check_id
-from bot.github.markdown import clipped, fenced, paragraphs, visible
+from bot.github.markdown import fenced, is_utf8, paragraphs, short_code, visible
 from bot.github.memory_text import Asides
-from bot.github.review_text import (
-    ListLength,
-    diff_lines,
-    gaps_note,
-    headline,
-    review_body,
-    short_code,
-)
+from bot.github.review_text import Layout, review_body
+from bot.outline import grounds_of, headline, no_findings
+from bot.words import capitalised, clipped, counted
 
 # One request takes 50. More would be appended by further requests, which a retry would repeat.
 MOST_ANNOTATIONS = 50
@@ -31,32 +27,43 @@ BUTTONS = (
 def check_run_for(
     review: Review,
     commits: PullCommits,
-    annotated: Sequence[Finding],
+    suggested: Collection[str],
     findings_fail: bool,
     asides: Asides,
 ) -> CreateCheckRun:
-    summary = review_body(review, commits.blob_url, length=_IN_DETAIL, aside=asides.deferred_line)
-    quiet = asides.deferred_line or "No repeated change is left unfinished."
+    """Findings whose ids are `suggested` have a comment on their lines, and need no annotation."""
+    layout = Layout(commits.links, _IN_DETAIL, folds_hints=False)
+    summary = review_body(review, layout, (), asides.deferred_line, otherwise=no_findings(review))
     fails = findings_fail and bool(review.findings)
     is_clean = not (review.findings or review.limits_hit)
+    findings = [each for each in review.findings if each.id not in suggested]
+    broken_first = sorted(_in_turns(findings), key=lambda each: not each.is_broken)
+    marked = [
+        each for each in (*broken_first, *_in_turns(review.hints)) if is_utf8(each.place.path)
+    ]
     return CreateCheckRun(
         head_sha=commits.head,
         external_id=commits.check_id,
         conclusion="failure" if fails else "success" if is_clean else "neutral",
         title=_title(review, asides),
-        summary=paragraphs(summary or paragraphs(quiet, gaps_note(review)), asides.mistakes_text),
-        annotations=tuple(
-            _annotation(finding, fails) for finding in _in_turns(annotated)[:MOST_ANNOTATIONS]
-        ),
+        summary=paragraphs(summary, asides.mistakes_text),
+        annotations=tuple(_annotation(each, fails) for each in marked[:MOST_ANNOTATIONS]),
         buttons=BUTTONS if review.fixed_files else (),
     )
 
 
 def _title(review: Review, asides: Asides) -> str:
-    title = headline(review).removesuffix(".")
-    if asides.deferred and not (review.findings or review.limits_hit):
-        title = f"Nothing new missed; {asides.deferred_clause}"
-    return f"{title}; {asides.mistakes_clause}" if asides.mistakes else title
+    if review.findings:
+        verdict = headline(review)
+    elif review.limits_hit:
+        verdict = "No findings in the part that was reviewed"
+    elif asides.deferred:
+        verdict = f"No new findings; {asides.deferred_clause}"
+    else:
+        verdict = f"No findings; compared {counted(review.coverage.files, 'changed file')}"
+    hints = counted(len(review.hints), "hint") if review.hints else ""
+    mistakes = asides.mistakes_clause if asides.mistakes else ""
+    return "; ".join(filter(None, (verdict, hints, mistakes)))
 
 
 def mistake_check_run(pull: PullRequest, mistake: str) -> CreateCheckRun:
@@ -109,15 +116,15 @@ def _in_turns(findings: Sequence[Finding]) -> list[Finding]:
     return [finding for turn in zip_longest(*by_pattern.values()) for finding in turn if finding]
 
 
-def _annotation(finding: Finding, fails: bool) -> Annotation:
-    place = finding.place
-    fix = "" if finding.fixed_code is None else diff_lines(finding.code, finding.fixed_code)
+def _annotation(entry: Finding, fails: bool) -> Annotation:
+    place, why = entry.place, clipped(visible(capitalised(grounds_of(entry))), 1000)
+    fix = "" if entry.fixed_code is None else diff_lines(entry.code, entry.fixed_code)
+    state = "This pull request breaks this" if entry.is_broken else "This is left unfinished"
     return Annotation(
         path=place.path,
         start_line=place.start_line,
         end_line=place.end_line,
-        title="The same change may be missing here",
-        # GitHub shows an annotation as plain text.
-        message=paragraphs(f"Why: {clipped(visible(finding.reason), 1000)}.", fix),
-        annotation_level="failure" if fails else "notice",
+        title="Hint: worth a look" if entry.doubt else state,
+        message=paragraphs(f"{why}.", fix),  # GitHub shows it as plain text
+        annotation_level="notice" if entry.doubt else "failure" if fails else "warning",
     )

@@ -82,15 +82,12 @@ class RepositoryClient:
             # Before the merge, this field names a trial merge.
             merge_commit=pull["merge_commit_sha"] if pull["merged"] else None,
             stale_base=pull["base"]["sha"],
+            title=pull["title"],
+            description=pull["body"] or "",
         )
 
     async def commits_of(self, pull: PullRequest) -> PullCommits:
-        compared = await self._api.getitem(
-            self._root + "/compare/{base}...{head}?per_page=1",
-            {"base": await self._base_of(pull), "head": pull.head},
-        )
-        merge_base, tip = compared["merge_base_commit"]["sha"], compared["base_commit"]["sha"]
-        return PullCommits(self.repository.html_url, pull.number, merge_base, pull.head, tip)
+        return await self.commits.of_pull(pull, await self._base_of(pull))
 
     async def _base_of(self, pull: PullRequest) -> str:
         """The base branch's tip; or once that holds the pull request, a commit from before."""

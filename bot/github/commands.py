@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from bot.outline import Line
 from bot.spelling import nearest
 
 TRIGGER = "/superpattern"
@@ -33,7 +34,8 @@ class Command:
 
     @property
     def ids(self) -> tuple[str, ...]:
-        pieces = (as_keyword(piece) for word in self.words for piece in word.split(","))
+        """A place that is named by its line keeps its letter case."""
+        pieces = (_as_id(piece) for word in self.words for piece in word.split(","))
         return tuple(dict.fromkeys(filter(None, pieces)))
 
 
@@ -46,6 +48,11 @@ class Mistyped:
 
 def as_keyword(word: str) -> str:
     return word.lower().strip(_PUNCTUATION)
+
+
+def _as_id(word: str) -> str:
+    bare = word.rstrip(_PUNCTUATION)
+    return bare if Line.read(bare) else as_keyword(word)
 
 
 def addressed_lines(body: str) -> str:
@@ -101,7 +108,12 @@ def _prose_lines(body: str) -> Iterator[str]:
             # A first line can follow a bullet or a heading's sign, and then it starts no line.
             for line in lines if _ADDRESS.match(source[token.map[0]]) else lines[1:]:
                 if line and line[0].type == "text" and _ADDRESS.match(line[0].content):
-                    yield " ".join("".join(each.content for each in line).split())
+                    yield " ".join("".join(map(_as_typed, line)).split())
+
+
+def _as_typed(token: Token) -> str:
+    """Markdown takes the underscores of `__init__.py` for emphasis."""
+    return token.markup if token.nesting and token.markup.startswith("_") else token.content
 
 
 def _split_at_line_ends(tokens: list[Token]) -> list[list[Token]]:

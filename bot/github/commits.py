@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
+from bot.git.authorship import MOST_COMMITS_READ, Authorship, Commit
 from bot.github.api import Api, Refused, raising_refusals
-from bot.github.facts import PullCommits, Repository
+from bot.github.facts import PullCommits, PullRequest, Repository
 from bot.knowledge.learning import Merge
 
 MOST_COMMITS = 2000  # that one question pages through
 _PAGE = 100
 
 
-@dataclass(frozen=True)
-class Commit:
-    id: str
-    message: str
-    parents: tuple[str, ...]
-
-
 class Commits:
     def __init__(self, api: Api, repository: Repository) -> None:
         self._api = api
         self._root = repository.api_path
+        self._html_url = repository.html_url
+
+    async def of_pull(self, pull: PullRequest, base: str) -> PullCommits:
+        """One call for each 100 commits."""
+        found = await self._compare(base, pull.head)
+        commits = await self._between(base, pull.head, found, MOST_COMMITS_READ)
+        authorship = Authorship.of(commits[::-1], pull.title, pull.description)
+        merge_base, tip = found["merge_base_commit"]["sha"], found["base_commit"]["sha"]
+        return PullCommits(self._html_url, pull.number, merge_base, pull.head, tip, authorship)
 
     async def latest(self, tip: str, most: int = MOST_COMMITS) -> list[Commit]:
         """Newest first."""
@@ -59,16 +61,19 @@ class Commits:
         before = (rebased or [last])[-1].parents[0]
         return Merge(pull.pull_number, last.id, before, tuple(each.id for each in rebased[1:]))
 
-    async def _between(self, base: str, head: str, first_page: Any = None) -> list[Commit]:
+    async def _between(
+        self, base: str, head: str, first_page: Any = None, most: int = MOST_COMMITS
+    ) -> list[Commit]:
+        """Oldest first."""
         found = first_page or await self._compare(base, head)
         listed = list(found["commits"])
-        for page, _ in enumerate(range(_PAGE, min(found["ahead_by"], MOST_COMMITS), _PAGE), 2):
+        for page, _ in enumerate(range(_PAGE, min(found["ahead_by"], most), _PAGE), 2):
             listed += (await self._compare(base, head, page))["commits"]
         return list(map(_commit, listed))
 
     async def _compare(self, base: str, head: str, page: int = 1) -> Any:
-        url = f"{self._root}/compare/{base}...{head}?per_page={_PAGE}&page={page}"
-        return await self._api.getitem(url)
+        url = f"{self._root}/compare/{{base}}...{{head}}?per_page={_PAGE}&page={page}"
+        return await self._api.getitem(url, {"base": base, "head": head})
 
 
 def _commit(found: Any) -> Commit:

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from bot.git.authorship import Authorship
+from bot.github.links import Links
+
 
 @dataclass(frozen=True)
 class Repository:
@@ -37,6 +40,8 @@ class PullRequest:
     author_is_bot: bool
     merge_commit: str | None  # None until it is merged
     stale_base: str = field(compare=False)  # `base.sha`, which moves with no event
+    title: str = field(repr=False)
+    description: str = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -79,12 +84,14 @@ class PullCommits:
     merge_base: str
     head: str
     base_tip: str = ""  # of the base branch; once merged, where that was before
+    authorship: Authorship = field(default_factory=Authorship)
     inputs: str = ""  # a digest of all else that the review depends on
     occasion: str = ""  # the request that asked for a new check run, if one did
 
     @property
-    def blob_url(self) -> str:
-        return f"{self.repository_url}/blob/{self.head}"
+    def links(self) -> Links:
+        blobs = f"{self.repository_url}/blob"
+        return Links(head=f"{blobs}/{self.head}", base=f"{blobs}/{self.merge_base}")
 
     @property
     def check_id(self) -> str:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from bot.words import clipped
+
+MOST_LINE_CHARACTERS = 200
 _PUNCTUATION = re.compile(r"[\\`*_\[\]<>&~|$]")
 # GitHub finds mentions, issue references and addresses after it has undone backslash escapes.
 _LINK_TRIGGER = re.compile(r"[@#]|GH-|www(?=\.)|:(?=//)", re.IGNORECASE)
@@ -16,6 +19,10 @@ def code_span(text: str) -> str:
     ticks = "`" * (_longest_backtick_run(text) + 1)
     padding = " " if "`" in text else ""
     return f"{ticks}{padding}{text}{padding}{ticks}"
+
+
+def short_code(text: str) -> str:
+    return code_span(clipped(text, MOST_LINE_CHARACTERS))
 
 
 def fenced(code: str, tag: str) -> str:
@@ -30,6 +37,10 @@ def prose(text: str) -> str:
     return _LINK_TRIGGER.sub(rf"\g<0>{_WORD_JOINER}", escaped)
 
 
+def clause(text: str) -> str:
+    return prose(clipped(text, MOST_LINE_CHARACTERS))
+
+
 def visible(text: str, keep: str = "") -> str:
     """Spells out line ends, terminal escapes, direction marks and undecodable bytes."""
     return "".join(
@@ -41,10 +52,6 @@ def visible(text: str, keep: str = "") -> str:
 def is_utf8(text: str) -> bool:
     """False if it stands for other bytes, as a file name can. JSON cannot carry those."""
     return not any("\ud800" <= character <= "\udfff" for character in text)
-
-
-def clipped(text: str, most_characters: int) -> str:
-    return text if len(text) <= most_characters else text[: most_characters - 1] + "…"
 
 
 def size_of(text: str) -> int:
@@ -65,6 +72,26 @@ def first_that_fit(blocks: Iterable[str], room: int) -> list[str]:
 
 def paragraphs(*blocks: str) -> str:
     return "\n\n".join(block for block in blocks if block)
+
+
+def folded(title: str, block: str) -> str:
+    return paragraphs(f"<details><summary>{title}</summary>", block, "</details>")
+
+
+def remainder(number: int) -> list[str]:
+    """The last row of a list that leaves some out."""
+    return [f"- and {number:,} more"] if number else []
+
+
+def table(headings: Sequence[str], rows: Sequence[Iterable[str]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join(f"| {' | '.join(map(_cell, line))} |" for line in lines)
+
+
+def _cell(markdown: str) -> str:
+    """A bar ends a cell even inside a code span; in prose it is escaped already."""
+    has_code = "`" in re.sub(r"\\.", "", markdown)
+    return markdown.replace("|", "\\|") if has_code else markdown
 
 
 def _longest_backtick_run(text: str) -> int:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from bot.github.markdown import clipped, fenced, paragraphs, visible
-from bot.github.review_text import counted, short_code
+from bot.github.markdown import fenced, paragraphs, short_code, visible
 from bot.knowledge.pattern_files import Mistake
+from bot.words import clipped, counted
 
 _MOST_IDS = 3
 _MOST_MISTAKES = 10

@@ -1,4 +1,4 @@
-"""The fixes as one shell command, for a branch that the App cannot commit to."""
+"""The fixes as a patch: to read, or as one shell command where the App cannot commit."""
 
 from __future__ import annotations
 
@@ -8,8 +8,7 @@ from collections.abc import Sequence
 
 from bot.engine.model.results import FixedFile
 from bot.git.patch import patch_of
-from bot.github.markdown import fenced, paragraphs, size_of
-from bot.github.review_text import diff_block, folded
+from bot.github.markdown import fenced, first_that_fit, folded, paragraphs, size_of, visible
 
 _ROOM = 35_000
 _MOST_UNFOLDED_LINES = 40
@@ -31,6 +30,19 @@ def patch_offer(files: Sequence[FixedFile]) -> str:
         command if command.count("\n") <= _MOST_UNFOLDED_LINES else folded("Command", command),
         preview,
     )
+
+
+def diff_block(files: Sequence[FixedFile], room: int) -> tuple[str, int]:
+    """The patch for reading, and how many of the files it had room for."""
+    patches = (
+        visible(patch_of([file]).decode(errors="replace").replace("\r\n", "\n"), keep="\n\t")
+        for file in files
+    )
+    shown = first_that_fit(patches, room)
+    # The fence grows with the longest run of backticks in the code, and that takes room too.
+    while size_of(block := fenced("".join(shown).removesuffix("\n"), "diff")) > room and shown:
+        shown.pop()
+    return block, len(shown)
 
 
 def _survives_a_paste(patch: bytes) -> bool:

@@ -2,6 +2,7 @@
 
 The first findings get a review, the summary. After that the summary is edited in place, which
 notifies nobody, and only findings that no review has named get a short new one, an addition.
+Hints ride along in the summary. No ledger has them, so none is announced or ticked off.
 """
 
 from __future__ import annotations
@@ -11,22 +12,16 @@ from dataclasses import dataclass, field
 
 from bot.engine.model.results import Review
 from bot.github.actions import Action, CreateReview, EditReview, Suggestion
+from bot.github.change_text import AT_A_GLANCE, ListLength, suggestion_body
 from bot.github.check_run import check_run_for
 from bot.github.facts import Posted, PostedReview, PullCommits
 from bot.github.hunks import lies_in_a_hunk
 from bot.github.ledger import Ledger, ReportedPlace
+from bot.github.links import Links
 from bot.github.markdown import is_utf8, paragraphs, size_of
 from bot.github.markers import Marker
 from bot.github.memory_text import Asides
-from bot.github.review_text import (
-    AT_A_GLANCE,
-    MOST_BODY_BYTES,
-    ListLength,
-    addition_body,
-    gaps_note,
-    review_body,
-    suggestion_body,
-)
+from bot.github.review_text import MOST_BODY_BYTES, Layout, addition_body, review_body
 
 MOST_SUGGESTIONS = 10  # each opens a thread, which a branch rule may require someone to resolve
 _FINDING_MARKER = Marker("superpattern-finding", version=1)  # ties a thread to its finding
@@ -38,6 +33,7 @@ class Policy:
 
     check_only: bool = False
     findings_fail: bool = False
+    posts_hints: bool = False
     length: ListLength = AT_A_GLANCE
     hides: Callable[[ReportedPlace], bool] = lambda _: False  # ignored, excluded or deferred since
     asides: Asides = field(default_factory=Asides)
@@ -62,22 +58,16 @@ def plan_posts(
     policy: Policy = _DEFAULT_POLICY,
 ) -> list[Action]:
     """In order. Stopping after any action and planning again repeats nothing."""
-    suggestions = {} if policy.check_only else _suggestions(review, patches)
+    suggestions = {} if policy.check_only else _suggestions(review, patches, commits.links)
     actions: list[Action] = []
     if _ledgers(posted):
         actions += _updates(review, commits, posted, suggestions, policy)
-    elif review.findings and not policy.check_only:
+    elif (review.findings or (review.hints and policy.posts_hints)) and not policy.check_only:
         body = _summary_body(review, commits, policy, earlier=[], complete=True)
         actions.append(CreateReview(commits.head, body, tuple(suggestions.values())))
     if not commits.has_check_run(posted):
-        annotated = [
-            each
-            for each in review.findings
-            if each.id not in suggestions and is_utf8(each.place.path)
-        ]
-        actions.append(
-            check_run_for(review, commits, annotated, policy.findings_fail, policy.asides)
-        )
+        fails = policy.findings_fail
+        actions.append(check_run_for(review, commits, suggestions, fails, policy.asides))
     return actions
 
 
@@ -102,7 +92,7 @@ def _updates(
     if new and complete and not policy.check_only:
         places = list(map(ReportedPlace.of, new))
         body = paragraphs(
-            addition_body(review, new, commits.blob_url, summary.html_url),
+            addition_body(review, new, commits.links, summary.html_url),
             Ledger("addition", commits.merge_base, commits.head, places).marker(),
         )
         inline = tuple(suggestions[finding.id] for finding in new if finding.id in suggestions)
@@ -127,10 +117,10 @@ def _summary_body(
     complete: bool,
 ) -> str:
     fixed = fixed_places(review, earlier, policy)
-    aside = policy.asides.deferred_line
-    text = review_body(review, commits.blob_url, fixed, policy.length, aside) or paragraphs(
-        "The places listed here earlier are no longer reported.", aside, gaps_note(review)
-    )
+    shows_hints = policy.posts_hints and bool(review.hints)
+    layout = Layout(commits.links, policy.length, folds_hints=not shows_hints)
+    withdrawn = "" if shows_hints else "The places listed here earlier are no longer reported."
+    text = review_body(review, layout, fixed, policy.asides.deferred_line, otherwise=withdrawn)
     every_place = [*earlier, *map(ReportedPlace.of, review.findings)]
     places = list({place.finding_id: place for place in every_place}.values())
     ledger = Ledger("summary", commits.merge_base, commits.head, places, complete)
@@ -143,7 +133,7 @@ def fixed_places(
     """A place that is gone was not fixed if its change was withdrawn or nobody looked at it."""
     if review.limits_hit:
         return []
-    still_found = {finding.id for finding in review.findings}
+    still_found = {finding.id for finding in (*review.findings, *review.hints)}
     still_made = {change.id for change in review.patterns}
     unread = {path for path, _ in review.skipped}
     return [
@@ -156,12 +146,12 @@ def fixed_places(
     ]
 
 
-def _suggestions(review: Review, patches: Mapping[str, str]) -> dict[str, Suggestion]:
+def _suggestions(review: Review, patches: Mapping[str, str], links: Links) -> dict[str, Suggestion]:
     """By finding id. No two share a line, since GitHub applies only one to each."""
     suggestions: dict[str, Suggestion] = {}
     taken: set[tuple[str, int]] = set()
     changes = {change.id: change for change in review.patterns}
-    for finding in review.findings:
+    for finding in sorted(review.findings, key=lambda each: not each.is_broken):
         if finding.fixed_code is None or not finding.fix_stands_alone:
             continue
         place = finding.place
@@ -169,7 +159,7 @@ def _suggestions(review: Review, patches: Mapping[str, str]) -> dict[str, Sugges
         if lines & taken or not _survives_as_text(finding.fixed_code):
             continue
         body = paragraphs(
-            suggestion_body(finding, finding.fixed_code, changes[finding.pattern_id]),
+            suggestion_body(finding, finding.fixed_code, changes[finding.pattern_id], links),
             _FINDING_MARKER.holding({"id": finding.id}),
         )
         if size_of(body) <= MOST_BODY_BYTES and lies_in_a_hunk(finding, patches):

@@ -7,29 +7,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import get_args
 
 from bot.engine.model.results import Finding, PatternSummary
-from bot.github.markdown import clipped, fenced, paragraphs, prose
-from bot.github.review_text import (
-    clause,
-    counted,
-    diff_lines,
-    message_of,
-    place_link,
-    remainder,
-    sentence,
-    short_code,
-)
+from bot.github.change_text import doubt_text, example_of, message_of
+from bot.github.links import Links, fact_text, place_link
+from bot.github.markdown import clause, paragraphs, prose, remainder, short_code, table
+from bot.outline import change_label
+from bot.words import capitalised, counted
 from rules_store.feedback import Outcome, Tally, share_acted_on
 from rules_store.ignores import Ignore
 from rules_store.record import PatternRecord
 
 _MOST_EXAMPLES = 5
 _MOST_ROWS = 40
-_MOST_SIDE_CHARACTERS = 60
 
 HELP = """\
 | `/superpattern …` | Does |
 |---|---|
-| `fix [ID...]` | Commits the fixes to this branch |
+| `fix [ID...]` | Commits the fixes to this branch; a hint's only if you name it |
 | `follow-up [ID...]` | Opens a pull request with them once this one merges |
 | `ignore ID [here\\|repo] [reason]` | Silences a place or a pattern |
 | `unignore ID`, `ignored` | Undoes that; lists what is silenced |
@@ -38,33 +31,31 @@ HELP = """\
 | `review`, `pause`, `resume` | Reviews now; stops and restarts reviews here |
 | `status` | Shows each known migration's progress |
 
-Ids are in the review, in brackets. In a suggestion's thread, leave the id out."""
+A place's `PATH:LINE` does for its id. Ids are folded at the end of the review.
+In a suggestion's thread, leave the id out."""
 
 
-def change_label(before: str, after: str) -> str:
-    """One line of plain text."""
-    sides = (clipped(" ".join(side.split()), _MOST_SIDE_CHARACTERS) for side in (before, after))
-    return " → ".join(side or "nothing" for side in sides)
-
-
-def explanation(change: PatternSummary, finding: Finding | None, blob_url: str) -> str:
-    examples = [f"- {place_link(place, blob_url)}" for place in change.examples[:_MOST_EXAMPLES]]
+def explanation(change: PatternSummary, entry: Finding | None, links: Links) -> str:
+    examples = [f"- {place_link(place, links)}" for place in change.examples[:_MOST_EXAMPLES]]
     return paragraphs(
-        _place_evidence(finding, blob_url) if finding else "",
+        _place_evidence(entry, links) if entry else "",
         f"Pattern {short_code(change.id)}:",
-        fenced(diff_lines(*change.template), "diff"),
+        example_of(*change.template),
         message_of(change),
-        f"{sentence(change.evidence)}{':' if examples else '.'}",
+        f"{capitalised(clause(change.evidence))}{':' if examples else '.'}",
         "\n".join(examples + remainder(len(change.examples) - len(examples))),
     )
 
 
-def _place_evidence(finding: Finding, blob_url: str) -> str:
-    fixed = finding.fixed_code
-    return paragraphs(
-        f"{place_link(finding.place, blob_url)}: {clause(finding.reason)}.",
-        "" if fixed is None else fenced(diff_lines(finding.code, fixed), "diff"),
+def _place_evidence(entry: Finding, links: Links) -> str:
+    remarks = (
+        f"{place_link(entry.place, links)} ({short_code(entry.kind)}, id {short_code(entry.id)}).",
+        f"{fact_text(entry.fact, links)}.",
+        doubt_text(entry.doubt),
+        f"No automatic fix: {clause(entry.no_fix)}." if entry.no_fix else "",
     )
+    fix = "" if entry.fixed_code is None else example_of(entry.code, entry.fixed_code)
+    return paragraphs(" ".join(filter(None, remarks)), fix)
 
 
 def ignores_table(here: Sequence[Ignore], everywhere: Sequence[Ignore]) -> str:
@@ -127,12 +118,6 @@ def _outcomes(findings: Counter[Outcome]) -> str:
 def _table(headings: Sequence[str], rows: Sequence[Iterable[str]]) -> str:
     if not rows:
         return ""
-    lines = [headings, ["---"] * len(headings), *rows[:_MOST_ROWS]]
-    table = "\n".join(f"| {' | '.join(map(_cell, line))} |" for line in lines)
     unlisted = len(rows[_MOST_ROWS:])
-    return paragraphs(table, f"And {unlisted:,} more." if unlisted else "")
-
-
-def _cell(markdown: str) -> str:
-    """A bar ends a cell even inside a code span; in prose it is escaped already."""
-    return markdown.replace("|", "\\|") if markdown.startswith("`") else markdown
+    shown = table(headings, rows[:_MOST_ROWS])
+    return paragraphs(shown, f"And {unlisted:,} more." if unlisted else "")

@@ -2,128 +2,85 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from urllib.parse import quote
 
-from bot.engine.model.results import Finding, FixedFile, PatternSummary, Place, Review, Unit
-from bot.git.patch import patch_of
+from bot.engine.model.results import Finding, Review
+from bot.github.change_text import AT_A_GLANCE, ListLength, change_text, finished_text, statement
 from bot.github.ledger import ReportedPlace
+from bot.github.links import Links, place_label, place_link
 from bot.github.markdown import (
-    clipped,
-    code_span,
-    fenced,
+    clause,
     first_that_fit,
+    folded,
     paragraphs,
-    prose,
+    remainder,
+    short_code,
     size_of,
-    visible,
+    table,
 )
 from bot.github.markers import MOST_MARKER_BYTES
+from bot.github.patch_text import diff_block
+from bot.outline import Change, change_label, changes_among, headline
+from bot.words import counted
 
 MOST_BODY_BYTES = 60_000  # GitHub stops at 65,536
+IDS_TITLE = "Ids, for commands"
 _MOST_CHANGES_LISTED = 8
-_MOST_EXAMPLE_LINES = 6
-_MOST_PLAIN_MCCABE = 10  # above it, a fix deserves a closer look
-_MOST_LINE_CHARACTERS = 200
-_MOST_MESSAGE_CHARACTERS = 500
-# What the lists and the fixes may take: the rest is for the marker, the headline and the notes.
+_MOST_ID_BYTES = 6_000
+# What the lists, the ids and the fixes may take: the rest is for the marker and the notes.
 _ROOM = MOST_BODY_BYTES - MOST_MARKER_BYTES - 5_000
 
 
 @dataclass(frozen=True)
-class ListLength:
-    """How many of one change's places are listed."""
-
-    all_up_to: int
-    otherwise: int
-
-    def for_count(self, places: int) -> int:
-        return places if places <= self.all_up_to else self.otherwise
-
-
-AT_A_GLANCE = ListLength(all_up_to=15, otherwise=5)
+class Layout:
+    links: Links | None = None  # with them the text is for GitHub, and has the commands
+    length: ListLength = AT_A_GLANCE
+    folds_hints: bool = True
+    is_scan: bool = False
 
 
 def review_body(
     review: Review,
-    blob_url: str | None,
+    layout: Layout,
     fixed: Sequence[ReportedPlace] = (),
-    length: ListLength = AT_A_GLANCE,
     aside: str = "",
+    otherwise: str = "",
 ) -> str:
-    """Empty when there is nothing to say. `fixed` places are shown ticked off.
-
-    With a `blob_url` the text is for GitHub, and has the links, the ids and the commands.
-    """
-    if not review.findings and not fixed:
-        return ""
-    changes = _changes_text(review, blob_url, fixed, length)
+    """`fixed` places are shown ticked off. With none and no findings, it opens with `otherwise`."""
+    changes, hinted = changes_among(review.findings, review), changes_among(review.hints, review)
+    ids = _ids_text([*changes[:_MOST_CHANGES_LISTED], *hinted[:_MOST_CHANGES_LISTED]], layout)
+    room = _ROOM - size_of(ids)
+    findings = _first_few(*_sections(changes, fixed, review, layout), room, layout)
+    hints = _hints_text(hinted, room - size_of(findings), layout)
     return paragraphs(
-        f"**{headline(review, fixed, on_github=blob_url is not None)}**",
-        changes,
+        _opening(review, fixed, layout) or otherwise,
+        findings,
         aside,
-        _fixes_text(review, room=_ROOM - size_of(changes)),
-        _next_step(review, on_github=blob_url is not None),
+        _fixes_text(review, room - size_of(findings) - size_of(hints)),
+        hints,
+        _next_step(review, changes, layout),
+        ids,
         gaps_note(review),
     )
 
 
-def addition_body(review: Review, new: Sequence[Finding], blob_url: str, summary_url: str) -> str:
+def addition_body(review: Review, new: Sequence[Finding], links: Links, summary_url: str) -> str:
     """The short review that announces what a later push turned up."""
-    listed = new[: AT_A_GLANCE.otherwise]
-    lines = first_that_fit((f"- {_place_text(each, blob_url)}" for each in listed), _ROOM)
+    ids, blocks, listed = {each.id for each in new}, [], 0
+    for change in changes_among(review.findings, review):
+        own = [each for each in change.entries if each.id in ids][: AT_A_GLANCE.otherwise - listed]
+        if rows := [f"- {place_link(each.place, links)}" for each in own]:
+            blocks.append(paragraphs(f"{statement(change, links)}. New:", "\n".join(rows)))
+            listed += len(rows)
+    state = "broken" if all(each.is_broken for each in new) else "left"
     return paragraphs(
-        f"**{counted(len(new), 'more place')} may have been missed.** "
+        f"**{counted(len(new), 'more place')} {'is' if len(new) == 1 else 'are'} {state}.** "
         f"[The first review]({summary_url}) now lists {counted(len(review.findings), 'place')}.",
-        "\n".join(lines + remainder(len(new) - len(lines))),
-    )
-
-
-def suggestion_body(finding: Finding, fixed_code: str, change: PatternSummary) -> str:
-    return paragraphs(
-        f"{sentence(finding.reason)} ({clause(_evidence_for(change))})."
-        if is_only_recalled(change)
-        else f"The same change applies here: {clause(finding.reason)}.",
-        message_of(change),
-        fenced(fixed_code, "suggestion"),
-    )
-
-
-def is_only_recalled(change: PatternSummary) -> bool:
-    """A pull request that has findings of a change which it does not make wrote the old form."""
-    return change.record is not None and not change.examples
-
-
-def _evidence_for(change: PatternSummary) -> str:
-    """A citation is worded to follow on from an edit in the pull request."""
-    is_alone = is_only_recalled(change)
-    return re.sub("^also made", "changed", change.evidence) if is_alone else change.evidence
-
-
-def message_of(change: PatternSummary) -> str:
-    """A known pattern's own words, as a quotation. Of their markup, only code spans are kept."""
-    message = " ".join(change.record.reason.split()) if change.record else ""
-    pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", clipped(message, _MOST_MESSAGE_CHARACTERS))
-    text = "".join(code_span(p) if at % 2 else prose(p) for at, p in enumerate(pieces))
-    return f"> {text}" if text else ""
-
-
-def headline(review: Review, fixed: Sequence[ReportedPlace] = (), on_github: bool = True) -> str:
-    """Off GitHub it may be a scan's, which has no change of its own either."""
-    if review.findings:
-        places = counted(len(review.findings), "place")
-        with_findings = filter(review.findings_of, review.patterns)
-        if on_github and all(map(is_only_recalled, with_findings)):
-            return f"This pull request brings back an old form in {places}."
-        return f"This pull request may have missed {places}."
-    if fixed:
-        return f"Nothing left: {counted(len(fixed), 'place')} fixed."
-    return (
-        "Nothing missed in the part that was reviewed." if review.limits_hit else "Nothing missed."
+        *first_that_fit(blocks, _ROOM),
+        *remainder(len(new) - listed),
     )
 
 
@@ -135,121 +92,52 @@ def gaps_note(review: Review) -> str:
     return " ".join(notes)
 
 
-def diff_lines(before: str, after: str) -> str:
-    return "\n".join([*_signed_lines("-", before), *_signed_lines("+", after)])
+def _opening(review: Review, fixed: Sequence[ReportedPlace], layout: Layout) -> str:
+    if review.findings:
+        return f"**{headline(review, is_scan=layout.is_scan)}.**"
+    return f"**Nothing left: {counted(len(fixed), 'place')} fixed.**" if fixed else ""
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def _sections(
+    changes: Sequence[Change], fixed: Sequence[ReportedPlace], review: Review, layout: Layout
+) -> tuple[list[str], int]:
+    """The first of them, and how many there are. Finished changes go last."""
+    done = defaultdict(list)
+    for place in fixed:
+        done[place.pattern_id].append(place)
+    is_mixed = len({change.is_broken for change in changes}) > 1
+    headings = {True: "#### Broken", False: "#### Unfinished"} if is_mixed else {}
+    sections = []
+    for at, change in enumerate(changes):
+        own = [place for pattern in change.patterns for place in done.pop(pattern.id, ())]
+        if at < _MOST_CHANGES_LISTED:
+            text = change_text(change, own, layout.links, layout.length)
+            sections.append(paragraphs(headings.pop(change.is_broken, ""), text))
+    finished = [pattern for pattern in review.patterns if pattern.id in done]
+    sections += [finished_text(each, done[each.id], layout.length) for each in finished]
+    return sections[:_MOST_CHANGES_LISTED], len(changes) + len(finished)
 
 
-def diff_block(files: Sequence[FixedFile], room: int) -> tuple[str, int]:
-    """The patch for reading, and how many of the files it had room for."""
-    patches = (
-        visible(patch_of([file]).decode(errors="replace").replace("\r\n", "\n"), keep="\n\t")
-        for file in files
-    )
-    shown = first_that_fit(patches, room)
-    # The fence grows with the longest run of backticks in the code, and that takes room too.
-    while size_of(block := fenced("".join(shown).removesuffix("\n"), "diff")) > room and shown:
-        shown.pop()
-    return block, len(shown)
+def _first_few(sections: Sequence[str], total: int, room: int, layout: Layout) -> str:
+    shown = first_that_fit(sections, room)
+    unlisted = total - len(shown)
+    rest = f"`{_command(layout)}` lists {counted(unlisted, 'more change')}." if unlisted else ""
+    return paragraphs(*shown, rest)
 
 
-def folded(title: str, block: str) -> str:
-    return paragraphs(f"<details><summary>{title}</summary>", block, "</details>")
-
-
-def place_link(place: Place, blob_url: str | None) -> str:
-    label = short_code(f"{place.path}:{place.start_line}")
-    link = f"[{label}]({_permalink(blob_url, place)})" if blob_url else label
-    return link + _unit_text(place.unit)
-
-
-def sentence(text: str) -> str:
-    """A plain clause as the start of a sentence."""
-    escaped = clause(text)
-    return escaped[:1].upper() + escaped[1:]
-
-
-def _next_step(review: Review, on_github: bool) -> str:
-    has_fixes = bool(review.fixed_files)
-    if not on_github:
-        return "`superpattern check --fix` applies the fixes." if has_fixes else ""
-    first = "`/superpattern fix`, `ignore ID`" if has_fixes else "`/superpattern ignore ID`"
-    return f"Commands: {first}, `help`." if review.findings else ""
-
-
-def _changes_text(
-    review: Review, blob_url: str | None, fixed: Sequence[ReportedPlace], length: ListLength
-) -> str:
-    reported = [
-        (change, review.findings_of(change), [f for f in fixed if f.pattern_id == change.id])
-        for change in review.patterns
-    ]
-    reported = [(change, left, done) for change, left, done in reported if left or done]
-    reported.sort(key=lambda each: not each[1])  # finished changes go last
-    sections = first_that_fit(
-        (
-            _change_text(change, left, done, blob_url, length)
-            for change, left, done in reported[:_MOST_CHANGES_LISTED]
-        ),
-        _ROOM,
-    )
-    if unlisted := len(reported) - len(sections):
-        sections.append(f"`superpattern check` lists {counted(unlisted, 'more change')}.")
-    return paragraphs(*sections)
-
-
-def _change_text(
-    change: PatternSummary,
-    left: Sequence[Finding],
-    done: Sequence[ReportedPlace],
-    blob_url: str | None,
-    length: ListLength,
-) -> str:
-    listed = length.for_count(len(left) + len(done))
-    lines = [f"- [ ] {_place_text(finding, blob_url)}" for finding in left[:listed]]
-    # A fixed place has no line number left, so those of one function share a row.
-    done_by_unit = Counter((place.path, place.unit) for place in done)
-    lines += [
-        f"- [x] {short_code(path)}{_unit_text(unit)}{f' ({count} places)' if count > 1 else ''}"
-        for (path, unit), count in islice(done_by_unit.items(), listed - len(lines))
-    ]
-    lines = first_that_fit(lines, _ROOM // 2)
-    unlisted = sum([*(1 for _ in left), *done_by_unit.values()][len(lines) :])
-    tally = f"{counted(len(left), 'place')} left" if left else "none left"
-    if done:
-        tally += f", {len(done):,} fixed"
-    id_text = _id_text(change.id, blob_url) if left else ""
-    return paragraphs(
-        fenced(diff_lines(change.before, change.after), "diff"),
-        message_of(change),
-        f"{sentence(_evidence_for(change))}; {tally}{id_text}:",
-        "\n".join(lines + remainder(unlisted)),
-    )
-
-
-def _place_text(finding: Finding, blob_url: str | None) -> str:
-    caveat = ", no automatic fix" if finding.fixed_code is None else ""
-    link = place_link(finding.place, blob_url)
-    return f"{link}{_risk_text(finding.unit)}{caveat}{_id_text(finding.id, blob_url)}"
-
-
-def _risk_text(unit: Unit | None) -> str:
-    if unit is None or unit.mccabe <= _MOST_PLAIN_MCCABE:
+def _hints_text(changes: Sequence[Change], room: int, layout: Layout) -> str:
+    if not changes:
         return ""
-    return f", complex: {counted(unit.lines_of_code, 'line')}, McCabe {unit.mccabe}"
-
-
-def _id_text(id: str, blob_url: str | None) -> str:
-    return f" ({short_code(id)})" if blob_url else ""
-
-
-def _permalink(blob_url: str, place: Place) -> str:
-    last_line = f"-L{place.end_line}" if place.end_line > place.start_line else ""
-    path = quote(place.path, errors="surrogateescape")
-    return f"{blob_url}/{path}#L{place.start_line}{last_line}"
+    listed = changes[:_MOST_CHANGES_LISTED]
+    sections = [change_text(each, (), layout.links, layout.length) for each in listed]
+    how = "`/superpattern fix " if layout.links else f"`{_command(layout)} --fix --only "
+    has_fixes = any(each.fixed_code is not None for change in changes for each in change.entries)
+    text = paragraphs(
+        _first_few(sections, len(changes), room, layout),
+        f"A hint is fixed only if you name it: {how}PATH:LINE`." if has_fixes else "",
+    )
+    title = f"{counted(sum(len(each.entries) for each in changes), 'hint')}, worth a look"
+    return folded(title, text) if layout.folds_hints else paragraphs(f"**{title}.**", text)
 
 
 def _fixes_text(review: Review, room: int) -> str:
@@ -263,24 +151,37 @@ def _fixes_text(review: Review, room: int) -> str:
     return folded(title, block)
 
 
-def _signed_lines(sign: str, code: str) -> list[str]:
-    lines = code.splitlines()
-    if len(lines) > _MOST_EXAMPLE_LINES:
-        lines[_MOST_EXAMPLE_LINES - 1 :] = ["…"]
-    return [clipped(visible(f"{sign} {line}", keep="\t"), _MOST_LINE_CHARACTERS) for line in lines]
+def _next_step(review: Review, changes: Sequence[Change], layout: Layout) -> str:
+    if not layout.links:
+        return f"`{_command(layout)} --fix` applies the fixes." if review.fixed_files else ""
+    if not changes:
+        return ""
+    fix = "`/superpattern fix` commits the fixes. " if review.fixed_files else ""
+    return f"{fix}`/superpattern ignore PATH:LINE` silences a place."
 
 
-def remainder(number: int) -> list[str]:
-    return [f"- and {number:,} more"] if number else []
+def _command(layout: Layout) -> str:
+    return f"superpattern {'scan' if layout.is_scan else 'check'}"
 
 
-def _unit_text(unit: str) -> str:
-    return f" in {short_code(unit)}" if unit else ""
+def _ids_text(changes: Sequence[Change], layout: Layout) -> str:
+    if not (layout.links and changes):
+        return ""
+    rows = [(what, short_code(f"/superpattern ignore {id}")) for what, id in _ids(changes, layout)]
+    fitting = first_that_fit((" | | | ".join(row) for row in rows), _MOST_ID_BYTES)
+    return folded(
+        IDS_TITLE,
+        paragraphs(
+            table(("What", "To silence it"), rows[: len(fitting)]),
+            "`fix` and `explain` take the same ids. `/superpattern help` lists every command.",
+        ),
+    )
 
 
-def short_code(text: str) -> str:
-    return code_span(clipped(text, _MOST_LINE_CHARACTERS))
-
-
-def clause(text: str) -> str:
-    return prose(clipped(text, _MOST_LINE_CHARACTERS))
+def _ids(changes: Sequence[Change], layout: Layout) -> Iterator[tuple[str, str]]:
+    """Whole changes first: a place that finds no room can still be named by its line."""
+    for pattern in {each.id: each for change in changes for each in change.patterns}.values():
+        yield f"All of {short_code(change_label(pattern.before, pattern.after))}", pattern.id
+    for change in changes:
+        for entry in islice(change.entries, layout.length.for_count(len(change.entries))):
+            yield place_label(entry.place), entry.id

@@ -18,7 +18,7 @@ class Trimmed:
 
 
 def ids_to_defer(review: Review) -> set[str]:
-    """Of the review of a pull request's last head."""
+    """Of the review of a pull request's last head. Nobody was asked to act on its hints."""
     return {id for finding in review.findings for id in _ids_of(finding)}
 
 
@@ -27,10 +27,12 @@ def without_deferred(review: Review, deferred: Set[str]) -> Trimmed:
     old = [f for f in review.findings if not f.is_broken and not deferred.isdisjoint(_ids_of(f))]
     ids = frozenset(finding.id for finding in old)
     findings = tuple(finding for finding in review.findings if finding.id not in ids)
+    hints = tuple(hint for hint in review.hints if deferred.isdisjoint(_ids_of(hint)))
     paths = {finding.place.path for finding in findings}
     files = tuple(file for file in review.fixed_files if file.path in paths)
     counts = Counter(finding.pattern_id for finding in old)
-    return Trimmed(replace(review, findings=findings, fixed_files=files), dict(counts), ids)
+    trimmed = replace(review, findings=findings, hints=hints, fixed_files=files)
+    return Trimmed(trimmed, dict(counts), ids)
 
 
 def _ids_of(finding: Finding) -> list[str]:

@@ -32,7 +32,8 @@ def user_json(login: str) -> JsonObject:
 
 def commit_json(commit: pygit2.Commit) -> JsonObject:
     parents = [{"sha": str(id)} for id in commit.parent_ids]
-    return {"sha": str(commit.id), "commit": {"message": commit.message}, "parents": parents}
+    message = commit.raw_message.decode(errors="replace")
+    return {"sha": str(commit.id), "commit": {"message": message}, "parents": parents}
 
 
 def iso_time(seconds: float) -> str:
@@ -106,6 +107,8 @@ class Site:
             "number": pull.number,
             "state": pull.state,
             "draft": pull.draft,
+            "title": pull.title,
+            "body": pull.body or None,
             "html_url": f"{home['html_url']}/pull/{pull.number}",
             "user": user_json(pull.author),
             "merged": pull.merge_commit is not None,

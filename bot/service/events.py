@@ -40,6 +40,8 @@ class _Comment(_Identified):
 
 class _Changes(BaseModel):
     base: object = None
+    title: object = None
+    body: object = None
 
 
 class _CheckRun(BaseModel):
@@ -107,10 +109,10 @@ def _review(event: Event) -> _Call:
     return _Call(Job.REVIEW, _Numbered.model_validate(event.data).number)
 
 
-def _review_on_new_base(event: Event) -> _Call | None:
-    """`edited` also fires for the title and the description."""
+def _review_if_it_matters(event: Event) -> _Call | None:
+    """The title and the description say what the pull request is for."""
     changes = _Edit.model_validate(event.data).changes
-    return _review(event) if changes and changes.base else None
+    return _review(event) if changes and (changes.base or changes.title or changes.body) else None
 
 
 def _close(event: Event) -> _Call:
@@ -170,7 +172,7 @@ _READERS: Mapping[tuple[str, str], Callable[[Event], _Call | None]] = {
     ("pull_request", "reopened"): _review,
     ("pull_request", "synchronize"): _review,
     ("pull_request", "ready_for_review"): _review,
-    ("pull_request", "edited"): _review_on_new_base,
+    ("pull_request", "edited"): _review_if_it_matters,
     ("pull_request", "closed"): _close,
     ("issue_comment", "created"): _conversation_comment,
     ("pull_request_review_comment", "created"): _thread_comment,

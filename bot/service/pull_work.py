@@ -12,14 +12,14 @@ from bot.config.model import RepositorySettings
 from bot.config.parsing import parse_settings
 from bot.engine.model.results import Options, Review
 from bot.errors import UserError
+from bot.github.change_text import AT_A_GLANCE, ListLength
 from bot.github.client import RepositoryClient
 from bot.github.conversation import Conversation
 from bot.github.decisions import Decisions, Receipts
 from bot.github.facts import Posted, PullCommits, PullRequest
 from bot.github.memory_text import Asides
 from bot.github.overview import Overview
-from bot.github.posting import Policy
-from bot.github.review_text import AT_A_GLANCE, ListLength
+from bot.github.posting import Policy, reported_places
 from bot.knowledge.deferral import Trimmed, without_deferred
 from bot.knowledge.pattern_files import Mistake
 from bot.service.ancestry import lineage_of
@@ -92,18 +92,33 @@ class PullWork:
 
     async def policy(self, trimmed: Trimmed) -> Policy:
         settings, silenced = self.settings, await self.silenced()
-        most = settings.max_places
+        most, turned_off = settings.max_places, await self._turned_off(trimmed.review)
         return Policy(
             check_only=settings.check_only,
             findings_fail=settings.fail_check,
+            posts_hints=settings.post_hints,
             length=ListLength(most, most) if most else AT_A_GLANCE,
             hides=lambda place: (
                 bool(silenced & {place.finding_id, place.pattern_id})
                 or not settings.covers(place.path)
                 or place.finding_id in trimmed.finding_ids
+                or place.finding_id in turned_off
             ),
             asides=Asides(trimmed.counts, await self._pattern_mistakes()),
         )
+
+    async def _turned_off(self, review: Review) -> set[str]:
+        """The places of disabled kinds, if one that was posted may be among them.
+
+        A ledger does not say of which kind a place is.
+        """
+        kinds, found = self.settings.disabled_kinds, {each.id for each in review.findings}
+        posted = reported_places(Posted(self.overview.reviews)) if kinds else []
+        if all(place.finding_id in found for place in posted):
+            return set()
+        options = await self.options()
+        everything = await self.review(replace(options, ignored=options.ignored - kinds))
+        return {each.id for each in (*everything.findings, *everything.hints)} - found
 
     async def commits(self) -> PullCommits:
         if self.pull not in self._commits:
@@ -114,7 +129,8 @@ class PullWork:
         """Changes when the same commits could get another review."""
         known = (await self._stored_patterns()).digest(), self.overview.pattern_folder
         left_out = sorted(await self.silenced()), sorted(await self._deferred())
-        inputs = (self.settings.model_dump_json(), known, left_out)
+        intent = self.pull.title, self.pull.description
+        inputs = (self.settings.model_dump_json(), known, left_out, intent)
         return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
 
     async def posted(self) -> Posted:
@@ -147,9 +163,10 @@ class PullWork:
         if (commits, options) not in self._reviews:
             is_merged = self.pull.merge_commit is not None
             known = await self.knowledge(self.pull.base_branch, commits.base_tip, is_past=is_merged)
-            ends = commits.merge_base, commits.head
-            clone = await self.clone(*ends, *known.commits)
-            self._reviews[commits, options] = await clone.run(review_with, *ends, known, options)
+            ends, authorship = (commits.merge_base, commits.head), commits.authorship
+            clone = await self.clone(*ends, *known.commits, *authorship.commits)
+            review = await clone.run(review_with, *ends, known, options, authorship)
+            self._reviews[commits, options] = review
         return self._reviews[commits, options]
 
     async def review_of_what_is_new(self) -> Trimmed:
@@ -159,7 +176,9 @@ class PullWork:
             again = await self.review(
                 replace(options, ignored=options.ignored | trimmed.finding_ids)
             )
-            return replace(trimmed, review=replace(again, patterns=trimmed.review.patterns))
+            first = trimmed.review
+            again = replace(again, patterns=first.patterns, hints=first.hints)
+            return replace(trimmed, review=again)
         return trimmed
 
     @property

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from bot.engine.model.results import Options, Review
+from bot.git.authorship import Authorship
 from bot.git.repository import commit_named, compare_commits, open_repository
 from bot.git.snapshots import TreeSnapshot
 from bot.knowledge.everyday import everyday_ids, is_mined
@@ -45,7 +46,9 @@ class Progress:
     older: int  # how many were not looked at
 
 
-def review_with(repo: Path, base: str, head: str, known: Knowledge, options: Options) -> Review:
+def review_with(
+    repo: Path, base: str, head: str, known: Knowledge, options: Options, authorship: Authorship
+) -> Review:
     records = _written(repo, known.written_at).records
     if known.stored.texts:
         repository = open_repository(repo)
@@ -53,7 +56,7 @@ def review_with(repo: Path, base: str, head: str, known: Knowledge, options: Opt
         words = words_changed_in(compare_commits(repository, *ends))
         records += _learnt(repo, known, words.issuperset)
     target = known.base.tip if records and known.base.tip not in (base, head) else None
-    return review_commits(repo, base, head, records, options, target)
+    return review_commits(repo, base, head, records, options, target, authorship)
 
 
 def pattern_mistakes(repo: Path, commit: str) -> list[Mistake]:

@@ -81,7 +81,7 @@ async def publish_review(work: PullWork, occasion: str = "") -> Review | None:
     await settle_findings(work, review, policy)
     for check_run in check_runs:  # last, since it tells a second attempt that all is done
         await github.perform(pull.number, check_run)
-    log.info("reviewed", head=pull.head, findings=len(review.findings))
+    log.info("reviewed", head=pull.head, findings=len(review.findings), hints=len(review.hints))
     return review
 
 

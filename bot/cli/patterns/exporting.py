@@ -9,11 +9,12 @@ from pathlib import Path
 import pygit2
 
 from bot.cli.known import NONE_KNOWN, Known
-from bot.cli.text import counted, printable
+from bot.cli.text import printable
 from bot.errors import UserError
 from bot.knowledge.ast_grep import ast_grep_rules
 from bot.knowledge.catalog import with_examples
 from bot.knowledge.file_writing import pattern_file_text
+from bot.words import counted
 
 EXIT_SOME_REFUSED = 1
 

@@ -9,9 +9,10 @@ from pathlib import Path
 import pygit2
 
 from bot.cli.known import warn_of
-from bot.cli.text import counted, printable
+from bot.cli.text import printable
 from bot.knowledge.importing import read_paths
 from bot.knowledge.local import CloneStore
+from bot.words import counted
 
 EXIT_INCOMPLETE = 1
 _FEW_PAGES = 10  # so few are named without being asked

@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 import pygit2
 
 from bot.cli.known import Known
-from bot.cli.text import counted
 from bot.errors import UserError
+from bot.words import counted
 from rules_store.catalog import ORIGIN
 from rules_store.patterns import PatternStore
 from rules_store.storage import Storage

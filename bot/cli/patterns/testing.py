@@ -9,7 +9,7 @@ from textwrap import indent
 import pygit2
 
 from bot.cli.known import Known
-from bot.cli.text import counted, print_lines, printable
+from bot.cli.text import print_lines, printable
 from bot.errors import UserError
 from bot.knowledge.catalog import catalog_files
 from bot.knowledge.describing import on_one_line
@@ -17,6 +17,7 @@ from bot.knowledge.examples import failures_of
 from bot.knowledge.importing import read_pattern_files
 from bot.knowledge.pattern_files import FOLDER, Entry, PatternFiles, pattern_files_in
 from bot.knowledge.templates import global_names
+from bot.words import counted
 
 EXIT_FAILED = 1
 

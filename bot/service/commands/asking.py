@@ -12,8 +12,8 @@ from bot.service.recalling import progress_of
 
 
 async def explain(order: Order) -> str:
-    change, finding = await order.look_up(order.one_id)
-    return reports.explanation(change, finding, (await order.work.commits()).blob_url)
+    change, finding = await order.look_up(await order.one_id())
+    return reports.explanation(change, finding, (await order.work.commits()).links)
 
 
 async def status(order: Order) -> str:

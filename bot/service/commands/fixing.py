@@ -5,15 +5,17 @@ from __future__ import annotations
 from dataclasses import replace
 
 from bot.engine.model.results import Review
+from bot.git.authorship import FIX_TRAILER
 from bot.git.trees import fixed_tree
 from bot.github.api import Refused
 from bot.github.commands import TRIGGER
 from bot.github.facts import Branch
-from bot.github.markdown import is_utf8, paragraphs
+from bot.github.markdown import clause, is_utf8, paragraphs
 from bot.github.patch_text import patch_offer
-from bot.github.review_text import clause, counted, gaps_note
+from bot.github.review_text import gaps_note
 from bot.service.commands.order import Declined, Order, require_settings
 from bot.service.pull_work import PullWork
+from bot.words import counted
 
 
 async def fix(order: Order) -> str:
@@ -21,7 +23,7 @@ async def fix(order: Order) -> str:
     branches = work.github.branches
     order.require_open()
     require_settings(work)
-    trailer = f"Superpattern-Request: {order.request.id}"
+    trailer = f"{FIX_TRAILER}: {order.request.id}"
     branch = None if work.pull.is_from_fork else await branches.named(work.pull.head_branch)
     if branch:
         # An earlier attempt may have committed and then failed to answer.
@@ -29,10 +31,8 @@ async def fix(order: Order) -> str:
             return f"Fixed in {commit}."
         work.pull = replace(work.pull, head=branch.tip)  # the pull request lags behind its branch
 
-    for id in order.ids:
-        await order.look_up(id)
-    if order.ids:
-        review = await work.review(await work.options(only=order.ids))
+    if ids := await order.ids():
+        review = await work.review(await work.options(only=ids))
     else:
         review = (await work.review_of_what_is_new()).review
     require_fixes(review)
@@ -55,7 +55,9 @@ async def commit_fixes(work: PullWork, review: Review, parent: str, message: str
 
 def require_fixes(review: Review) -> None:
     if not review.fixed_files:
-        raise Declined(with_remarks("Nothing to fix automatically.", review))
+        has_hints = any(each.fixed_code is not None for each in review.hints)
+        hints = f" A hint is fixed only if you name it: `{TRIGGER} fix PATH:LINE`." * has_hints
+        raise Declined(with_remarks(f"Nothing to fix automatically.{hints}", review))
 
 
 def fixed_count(review: Review) -> str:

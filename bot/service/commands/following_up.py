@@ -6,13 +6,13 @@ import hashlib
 from dataclasses import replace
 
 from bot.engine.model.results import Review
+from bot.git.authorship import FOLLOW_UP_TRAILER
 from bot.git.trees import commit_without
 from bot.github.api import Refused
 from bot.github.decisions import FollowUp
-from bot.github.markdown import paragraphs
+from bot.github.markdown import clause, paragraphs, short_code
 from bot.github.patch_text import patch_offer
-from bot.github.reports import change_label
-from bot.github.review_text import clause, short_code
+from bot.outline import change_label
 from bot.service.commands.fixing import commit_fixes, fixed_count, with_remarks
 from bot.service.commands.order import Declined, Order, require_settings
 from bot.service.pull_work import PullWork
@@ -24,12 +24,10 @@ _MOST_CHANGES_LISTED = 20
 async def follow_up(order: Order) -> str:
     work = order.work
     await order.require_write()
-    for id in order.ids:
-        await order.look_up(id)
+    ids = await order.ids()
     if work.pull.merge_commit:
-        return await open_follow_up(work, FollowUp(order.request.sender, order.ids))
+        return await open_follow_up(work, FollowUp(order.request.sender, ids))
     order.require_open()
-    ids = order.ids
     if earlier := work.decisions.follow_up:
         ids = tuple(sorted({*earlier.ids, *ids})) if earlier.ids and ids else ()
     order.decide(follow_up=FollowUp(order.request.sender, ids))
@@ -51,11 +49,12 @@ async def open_follow_up(work: PullWork, wish: FollowUp) -> str:
     # What was known before the merge, so that the places have the ids that people were shown.
     known = await work.knowledge(pull.base_branch, commits.base_tip, is_past=True)
     known = replace(known, base=replace(known.base, tip=base.tip))
-    clone = await work.clone(commits.merge_base, commits.head, base.tip, *known.commits)
-    undone = await clone.run(commit_without, base.tip, commits.merge_base, commits.head)
-    review = await clone.run(
-        review_with, undone, base.tip, known, await work.options(only=wish.ids)
+    authorship, options = commits.authorship, await work.options(only=wish.ids)
+    clone = await work.clone(
+        commits.merge_base, commits.head, base.tip, *known.commits, *authorship.commits
     )
+    undone = await clone.run(commit_without, base.tip, commits.merge_base, commits.head)
+    review = await clone.run(review_with, undone, base.tip, known, options, authorship)
     if not review.fixed_files:
         raise Declined(with_remarks("No fix is left for a follow-up.", review))
     title = f"Finish the change from #{pull.number}"
@@ -81,7 +80,7 @@ async def _create_branch(
 ) -> None:
     """A branch that an earlier attempt made is used as it is; anyone else's is left alone."""
     branches = work.github.branches
-    trailer = f"Superpattern-Branch: {name}"
+    trailer = f"{FOLLOW_UP_TRAILER}: {name}"
     existing = await branches.named(name)
     if existing and await branches.recent_commit_with(trailer, existing.tip):
         return

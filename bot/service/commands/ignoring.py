@@ -5,10 +5,11 @@ from __future__ import annotations
 from datetime import UTC, datetime
 
 from bot.github.commands import as_keyword
-from bot.github.markdown import clipped
-from bot.github.reports import change_label, ignores_table
-from bot.github.review_text import short_code
-from bot.service.commands.order import Order, ids_in, require_among
+from bot.github.markdown import short_code
+from bot.github.reports import ignores_table
+from bot.outline import change_label, ids_in
+from bot.service.commands.order import Order, require_among
+from bot.words import clipped
 from rules_store.catalog import shipped_patterns
 from rules_store.ignores import Ignore
 
@@ -19,7 +20,7 @@ async def ignore(order: Order) -> str:
     work = order.work
     await order.require_leave_to_silence()
     records = {each.id: each for each in (*shipped_patterns(), *await work.context.patterns.all())}
-    id, words = order.one_id, order.command.words[1:]
+    id, words = await order.one_id(), order.command.words[1:]
     # In a thread, a first word that is no id starts the scope or the reason.
     if order.implied_id and id not in (*records, *ids_in(await order.full_review())):
         id, words = order.implied_id, order.command.words
@@ -43,7 +44,7 @@ async def ignore(order: Order) -> str:
 
 
 async def unignore(order: Order) -> str:
-    context, id = order.work.context, order.one_id
+    context, id = order.work.context, await order.one_id()
     everywhere = {each.id for each in await context.ignores.all()}
     quiet = await context.feedback.quiet_patterns()
     here = {each.id for each in order.work.decisions.ignores}

@@ -10,14 +10,15 @@ from bot.engine.model.results import Finding, PatternSummary, Review
 from bot.github.check_run import mistake_text
 from bot.github.commands import TRIGGER, Command
 from bot.github.decisions import Receipt
-from bot.github.markdown import paragraphs
+from bot.github.markdown import paragraphs, short_code
 from bot.github.posting import finding_id_in
-from bot.github.review_text import short_code
+from bot.outline import Line, ids_in
 from bot.service.pull_work import PullWork
 from bot.spelling import nearest
 from rules_store.inbox import Request
 
 _ID_LIKENESS = 70
+_MOST_CHOICES = 10
 
 
 class Declined(Exception):
@@ -39,16 +40,33 @@ class Order:
         return finding_id_in(opener.body) if opener else None
 
     @property
-    def ids(self) -> tuple[str, ...]:
+    def _names(self) -> tuple[str, ...]:
         return self.command.ids or ((self.implied_id,) if self.implied_id else ())
 
-    @property
-    def one_id(self) -> str:
-        if not self.ids:
+    async def ids(self) -> tuple[str, ...]:
+        """Each is one that the pull request has."""
+        ids = [id for name in self._names for id in await self._ids_for(name)]
+        for id in ids:
+            await self.look_up(id)
+        return tuple(dict.fromkeys(ids))
+
+    async def one_id(self) -> str:
+        if not self._names:
             raise Declined(
                 f"Which one? Use `{TRIGGER} {self.command.name} ID`, with an id from the review."
             )
-        return self.ids[0]
+        first, *others = await self._ids_for(self._names[0])
+        if others:
+            choices = " or ".join(map(short_code, (first, *others[:_MOST_CHOICES])))
+            raise Declined(f"That line has more than one place. Name one: {choices}.")
+        return first
+
+    async def _ids_for(self, name: str) -> list[str]:
+        if (line := Line.read(name)) is None:
+            return [name]
+        if entries := line.entries_in(await self.full_review()):
+            return [each.id for each in entries]
+        raise Declined(f"There is no finding or hint at {short_code(name)} in the latest commit.")
 
     async def sender_may_write(self) -> bool:
         return await self.work.github.may_write(self.request.sender)
@@ -79,12 +97,13 @@ class Order:
         if not self.work.pull.merge_commit:
             self.require_open()
         require_settings(self.work)
-        return await self.work.review(replace(self.work.settings.options, ignored=frozenset()))
+        settings = self.work.settings
+        return await self.work.review(replace(settings.options, ignored=settings.disabled_kinds))
 
     async def look_up(self, id: str) -> tuple[PatternSummary, Finding | None]:
         review = await self.full_review()
         require_among(id, ids_in(review), "this pull request has")
-        finding = next((each for each in review.findings if each.id == id), None)
+        finding = next((each for each in (*review.findings, *review.hints) if each.id == id), None)
         pattern_id = finding.pattern_id if finding else id
         return next(each for each in review.patterns if each.id == pattern_id), finding
 
@@ -99,10 +118,6 @@ class Order:
         if self.work.receipts.was_decided_after(topic, _moment_of(self.request)):
             raise Declined(f"I skipped this `{self.command.name}`: a later command overrides it.")
         self.work.topics.add(topic)
-
-
-def ids_in(review: Review) -> list[str]:
-    return [*(each.id for each in review.findings), *(each.id for each in review.patterns)]
 
 
 def require_among(id: str, ids: Collection[str], which: str) -> None:

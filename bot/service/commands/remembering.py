@@ -7,9 +7,9 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from bot.engine.model.results import PatternSummary
-from bot.github.reports import change_label
-from bot.github.review_text import short_code
+from bot.github.markdown import short_code
 from bot.knowledge.pattern_files import FOLDER
+from bot.outline import change_label
 from bot.service.commands.order import Declined, Order, require_among
 from bot.service.merges import check_others_for
 from rules_store.merging import canonical_id
@@ -22,7 +22,7 @@ _ORIGIN = "a known change in this repository"
 async def remember(order: Order) -> str:
     context = order.work.context
     await order.require_write()
-    change, _ = await order.look_up(order.one_id)
+    change, _ = await order.look_up(await order.one_id())
     if change.record is None:
         raise Declined("That change holds only in this pull request's context, so I can't keep it.")
     order.take_up(f"remember {change.record.id}")
@@ -53,7 +53,7 @@ async def forget(order: Order) -> str:
     patterns = order.work.context.patterns
     await order.require_write()
     known = {record.id: record for record in await patterns.all() if not record.needs_context}
-    id = order.one_id
+    id = await order.one_id()
     if id == order.implied_id:
         id = (await order.look_up(id))[0].id
     order.take_up(f"remember {id}")

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from bot.github.check_run import mistake_check_run
 from bot.github.commands import TRIGGER
-from bot.github.review_text import counted, gaps_note
+from bot.github.review_text import gaps_note
 from bot.service.commands.order import Order, require_settings
 from bot.service.review_job import publish_review
+from bot.words import counted
 
 
 async def review(order: Order) -> str:
@@ -28,8 +29,9 @@ async def review(order: Order) -> str:
         return ""
     if found is None:
         return "The pull request has just changed, so I posted nothing for the old commit."
-    left = f"{counted(len(found.findings), 'place')} left" if found.findings else "nothing missed"
-    return f"Reviewed {work.pull.head}: {left}. {gaps_note(found)}".rstrip()
+    left = f"{counted(len(found.findings), 'place')} left" if found.findings else "no findings"
+    hints = f"; {counted(len(found.hints), 'hint')} in the check run" if found.hints else ""
+    return f"Reviewed {work.pull.head}: {left}{hints}. {gaps_note(found)}".rstrip()
 
 
 async def pause(order: Order) -> str:
