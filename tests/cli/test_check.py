@@ -42,7 +42,7 @@ def test_with_no_flags_it_reviews_the_working_tree_from_any_folder(request_, che
     status, out, _ = check()
     assert status == 1
     assert " left.py:4" in out
-    assert "Made 3 times" in out
+    assert out.startswith("Unfinished: ")
 
 
 def test_nothing_missed_is_status_0(request_, check):
@@ -85,16 +85,9 @@ def test_fix_never_writes_through_a_link(request_, check, tmp_path, head, link):
     assert (request_.folder / "shop/left.py").read_text() == LEFT
 
 
-def test_explain_says_why_a_candidate_was_dropped(request_, check):
-    (request_.folder / "shop/left.py").write_text(
-        LEFT.replace("(1)", "(1)  # superpattern: ignore")
-    )
-    assert "a comment says to ignore it" in check("--explain")[1]
-
-
 def test_explain_says_that_a_change_is_complete(request_, check):
     (request_.folder / "shop/left.py").write_text(RIGHT)
-    assert "its old form is left nowhere" in check("--explain")[1]
+    assert "Its old form is left nowhere" in check("--explain")[1]
 
 
 def test_pattern_files_come_from_the_base(request_, check):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.github.review_text import review_body
+from bot.github.review_text import Layout, review_body
 from bot.pipeline import review_commits
 from bot.sandbox import sample
 from bot.sandbox.hosting import HostedRepository
@@ -31,7 +31,7 @@ def local(tmp_path):
 def test_the_sample_is_reviewed_and_fixed_and_ignores_the_callers_settings(tmp_path):
     result = demo(REDIS_URL=f"unix://{tmp_path}/nobody", SUPERPATTERN_DATA_DIR=str(tmp_path / "d"))
     assert (result.returncode, result.stderr) == (0, "")
-    assert "may have missed 3 places" in result.stdout
+    assert "leaves 3 places unfinished" in result.stdout
     assert "Suggestion on library/loans.py:16" in result.stdout
     assert "Check run (neutral)" in result.stdout
     assert "Nothing left: 3 places fixed." in result.stdout.partition("/superpattern fix\n")[2]
@@ -59,6 +59,6 @@ def test_the_readme_shows_the_review_that_the_sample_gets(tmp_path):
     repository = HostedRepository(1, "demo", "project", tmp_path)
     base = repository.commit(sample.BASE_FILES)
     review = review_commits(tmp_path, base, repository.commit(sample.CHANGED_FILES, base))
-    above_the_fold = review_body(review, None).partition("\n\n<details>")[0]
+    above_the_fold = review_body(review, Layout()).partition("\n\n<details>")[0]
     quoted = "\n".join(f"> {line}".rstrip() for line in above_the_fold.splitlines())
     assert quoted in (Path(__file__).parents[2] / "README.md").read_text()

@@ -69,13 +69,14 @@ def test_a_mined_pattern_is_written_only_when_it_is_named(clone):
     assert "np.new" in (clone.folder / "b.py").read_text()
 
 
-def test_a_finding_shows_its_message_and_a_risky_units_figures(clone):
+def test_a_finding_shows_its_message_and_keeps_its_figures_for_json(clone):
     unit = {"name": "Cart.size", "start_line": 4, "end_line": 15, "lines_of_code": 12, "mccabe": 11}
     assert clone.json("scan")["findings"][0]["unit"] == unit
     text = clone.run("scan").out
-    assert "Gone {now}." in text and "McCabe 11, 12 lines" in text
-    clone.commit({"my cart.py": CODE.replace("a or b", "a", 1)})
-    assert "McCabe" not in clone.run("scan").out
+    assert "Gone {now}." in text and "McCabe" not in text
+    markdown = clone.run("scan", "--format", "markdown").out
+    assert markdown.startswith("**A known pattern's old form is at 1 place.**")
+    assert "`superpattern scan --fix`" in markdown
 
 
 def test_sarif_has_the_rule_the_place_the_unit_and_a_fix_that_stands_alone(clone):

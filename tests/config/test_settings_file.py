@@ -54,6 +54,7 @@ def test_an_empty_file_gives_the_defaults(content):
         (b"exclude:\n- !keep.py", ":2: put quotes around a pattern that starts with !"),
         (b"exclude: ['!']", ":1: exclude: '!' is not a pattern as in .gitignore"),
         (b"languages:\n- python\n- ruby", ":3: languages: must be 'python' or 'javascript'"),
+        (b"disable: [sweeps]", "the nearest is 'sweep'"),
         (b"disable: [loging-warn]", "the nearest is 'logging-warn'"),
         (b"on_demand: maybe", ":1: on_demand: must be true or false"),
         (b"max_places: 0", ":1: max_places: must be greater than or equal to 1"),

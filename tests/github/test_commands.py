@@ -103,3 +103,9 @@ pieces = st.sampled_from(
 @given(st.lists(pieces | st.text(max_size=3)).map("".join))
 def test_any_comment_gives_only_known_commands(body):
     assert all(isinstance(each, Mistyped) or each.name in NAMES for each in commands(body))
+
+
+def test_a_place_is_read_as_it_was_typed():
+    lines = addressed_lines("/superpattern fix Shop/__init__.py:3, `.env:1` FK3X7QA.")
+    [command] = commands_in(lines, "superpattern")
+    assert command.ids == ("Shop/__init__.py:3", ".env:1", "fk3x7qa")

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from bot.engine.model.results import Place
+from bot.engine.model.results import Coverage, Place
 from bot.github.actions import CreateCheckRun, CreateReview, EditReview
 from bot.github.facts import Posted, PostedReview, PullCommits
 from bot.github.ledger import Ledger
@@ -45,8 +45,13 @@ def spanning(start, end):
 
 
 def test_nothing_found_gives_a_passing_check_and_no_comment():
-    [check] = plan_posts(review_of(), FIRST, Posted(), {})
-    assert (check.conclusion, check.title, check.annotations) == ("success", "Nothing missed", ())
+    [check] = plan_posts(review_of(coverage=Coverage(2, 9, 1, 3)), FIRST, Posted(), {})
+    assert (check.conclusion, check.annotations) == ("success", ())
+    assert check.title == "No findings; compared 2 changed files"
+    assert check.summary == (
+        "No findings. Compared 2 changed files (9 edits), and searched for the old form of "
+        "1 repeated or known change and the uses of 3 changed definitions."
+    )
 
 
 def test_a_partial_review_with_no_findings_does_not_pass_for_a_clean_one():
@@ -108,10 +113,27 @@ def test_a_common_pattern_leaves_annotations_for_a_rare_one():
     assert "rare.py" in [annotation.path for annotation in check.annotations]
 
 
+def test_hints_take_only_the_annotations_that_findings_leave():
+    hints = tuple(finding(line, doubt="most are left") for line in range(1, 61))
+    _, check = plan_posts(review_of(finding(99), hints=hints), FIRST, Posted(), {})
+    assert [each.annotation_level for each in check.annotations] == ["warning"] + ["notice"] * 49
+    assert check.annotations[1].message.startswith(
+        "`old` is replaced here (lib.py:3), but most are left."
+    )
+
+
+def test_a_hint_is_announced_only_when_it_becomes_a_finding():
+    with_hint = review_of(finding(1), hints=(finding(2, doubt="most are left"),))
+    edit, _ = plan_after(review_of(finding(1)), with_hint)
+    assert isinstance(edit, EditReview)
+    addition, _, _ = plan_after(with_hint, review_of(finding(1), finding(2)))
+    assert addition.body.startswith("**1 more place is left.**")
+
+
 def test_a_later_push_edits_the_review_and_ticks_off_what_was_fixed():
     edit, _ = plan_after(review_of(finding(1, "done.py"), finding(2)), review_of(finding(2)))
     assert isinstance(edit, EditReview)
-    assert "1 place left, 1 fixed" in edit.body
+    assert "1 place is left, 1 fixed" in edit.body
     assert "- [x] `done.py` in `Model.run`" in edit.body
     assert "- [ ] [`app.py:2`](https://host/o/r/blob/second/app.py#L2)" in edit.body
 
@@ -133,8 +155,9 @@ def test_when_all_is_fixed_the_review_says_so_and_the_check_passes():
         review_of(patterns=()),
         review_of(limits_hit=("out of time",)),
         review_of(skipped=(("app.py", "cannot be parsed"),)),
+        review_of(hints=(finding(1, doubt="most are left"),)),
     ],
-    ids=["change withdrawn", "partial review", "file skipped"],
+    ids=["change withdrawn", "partial review", "file skipped", "now a hint"],
 )
 def test_a_place_that_merely_vanished_is_not_called_fixed(later):
     edit, _ = plan_after(review_of(finding(1)), later)
@@ -146,7 +169,7 @@ def test_new_findings_get_one_short_review_that_links_to_the_first():
     assert "[The first review](https://host/0)" in addition.body
     assert "app.py:2" in addition.body
     assert "app.py:1" not in addition.body
-    assert "2 places left" in edit.body
+    assert "2 places are left" in edit.body
 
 
 def test_a_place_that_comes_back_is_not_announced_again():

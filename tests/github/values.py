@@ -13,13 +13,12 @@ CHANGE = PatternSummary(
     examples=(),
     template=("old()", "new()"),
 )
+FACT = Fact("{0} is replaced {here}", ("old",), Place("lib.py", 3, 3))
 
 
 def finding(line, path="app.py", **fields):
     place = Place(path, line, line, "Model", "run")
-    plain = Finding(
-        f"f{line}", "p1", Kind.SWEEP, place, Fact("the same call"), "    old()", "    new()", True
-    )
+    plain = Finding(f"f{line}", "p1", Kind.SWEEP, place, FACT, "    old()", "    new()", True)
     return replace(plain, **fields)
 
 

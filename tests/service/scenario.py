@@ -119,9 +119,10 @@ class Scene:
         """On the last comment that a person made."""
         return {content for _, content in self.github.site.reactions[self.comment["node_id"]]}
 
-    def id_after(self, text):
-        """As a person finds it: in the review, at the end of the line that has `text`."""
-        return re.search(rf"{re.escape(text)}.*\(`(\S+)`\)", self.summary)[1]
+    def id_of(self, text, body=None):
+        """As a person finds it: in the review's table of ids, in the row that has `text`."""
+        row = rf"{re.escape(text)}.*\| `/superpattern ignore (\S+)` \|"
+        return re.search(row, body or self.summary)[1]
 
     def commits_since(self, commit):
         walker = self.hosted.git.walk(self.hosted.tip(self.pull.head_branch))

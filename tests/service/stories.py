@@ -49,7 +49,7 @@ class ReviewStory(Story):
 
     def assert_ended_well(self, suggestions=1):
         assert (len(self.pull.reviews), len(self.pull.comments)) == (1, suggestions)
-        assert "2 places left" in self.pull.reviews[0]["body"]
+        assert "2 places are left" in self.pull.reviews[0]["body"]
         assert self.checks == [(self.pull.head, "neutral")]
 
 

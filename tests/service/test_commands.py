@@ -22,7 +22,7 @@ def test_every_command_has_a_handler_and_is_in_the_help():
 async def test_a_stranger_is_refused_once_and_changes_nothing(scene):
     pull = await scene.reviewed()
     before = (pull.head, scene.summary, len(scene.hosted.check_runs))
-    id = scene.id_after("places left")
+    id = scene.id_of("All of")
     answers = [await scene.say(STRANGER, f"{name} {id}") for name in NAMES]
     await scene.click(STRANGER, "Fix")
     assert answers[0].startswith("Sorry, I take commands only from")
@@ -45,14 +45,14 @@ async def test_a_maintainer_and_a_forks_author_may_ask_pause_and_ignore(scene, w
     pull = scene.open(from_fork=True)
     assert await scene.say(who, "review") == f"Reviewed {pull.head}: 2 places left."
     assert await scene.say(who, "help") == HELP
-    place = scene.id_after("reports.py")
+    place = scene.id_of("reports.py")
     explanation = await scene.say(who, f"explain {place}")
     assert f"{pull.head}/reports.py#L5" in explanation
     assert "+     return paths.new_name(path)" in explanation
     assert explanation.count("- [`jobs.py:") == 3
 
     await scene.say(who, f"ignore {place} kept for @octocat | #12")
-    assert "1 place left (" in scene.summary
+    assert "1 place is left" in scene.summary
     assert "reports.py" not in scene.summary, "an ignored place is not ticked off"
     row = (await scene.say(who, "ignored")).split("\n")[-1].replace("\u2060", "¦")
     assert re.fullmatch(
@@ -80,7 +80,7 @@ async def test_a_maintainer_and_a_forks_author_may_ask_pause_and_ignore(scene, w
 
 async def test_what_reaches_beyond_the_pull_request_needs_write_access(scene):
     await scene.reviewed(from_fork=True)
-    id = scene.id_after("places left")
+    id = scene.id_of("All of")
     await scene.say(MAINTAINER, f"ignore {id} REPO on purpose")
     for command in (
         "follow-up",
@@ -95,7 +95,7 @@ async def test_what_reaches_beyond_the_pull_request_needs_write_access(scene):
     assert another.reviews == []
     assert "| repo | maintainer |" in await scene.say(AUTHOR, "ignored")
     await scene.say(MAINTAINER, f"unignore {id}")
-    assert "2 places left" in scene.summary
+    assert "2 places are left" in scene.summary
 
 
 async def test_in_a_thread_the_finding_is_implied_and_an_ignored_one_is_not_fixed(scene):
@@ -109,7 +109,7 @@ async def test_in_a_thread_the_finding_is_implied_and_an_ignored_one_is_not_fixe
 
 async def test_a_remembered_pattern_needs_one_edit_and_shows_in_the_status(scene):
     hosted, first = scene.hosted, await scene.reviewed()
-    id = scene.id_after("places left")
+    id = scene.id_of("All of")
     for _ in range(2):
         assert (await scene.say(MAINTAINER, f"remember {id}")).startswith("Remembered")
     hosted.merge(first)

@@ -79,12 +79,12 @@ async def test_data_outlasts_a_suspension_and_a_rename_but_not_a_transfer(taught
     hosted.move_to("other", "library")
     hosted.installation_id += 1
     assert (await taught.propose(ONE_EDIT)).reviews == []
-    assert taught.check["output"]["title"] == "Nothing missed"
+    assert taught.check["output"]["title"].startswith("No findings; compared")
     assert traces(holding) == set()
 
     await taught.app.send("repository", github.webhooks.event(hosted, "transferred", MAINTAINER))
     await taught.propose(ONE_EDIT)
-    assert "2 places left" in taught.summary, "learnt from the history, and nothing is deferred"
+    assert "2 places are left" in taught.summary, "learnt from the history, and nothing is deferred"
 
 
 @pytest.mark.parametrize("has_event", [True, False])

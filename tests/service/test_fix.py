@@ -56,7 +56,7 @@ async def test_modes_line_ends_encodings_and_other_files_stay(scene):
 
 async def test_ids_choose_the_places_and_a_thread_implies_its_own(scene):
     pull = await scene.reviewed(extra={"audit.py": OLD})
-    reports = scene.id_after("reports.py")
+    reports = scene.id_of("reports.py")
     assert f"Did you mean `{reports}`?" in await scene.say(MAINTAINER, f"fix {reports}x")
     await scene.say(MAINTAINER, f"fix `{reports.upper()}`")
     assert scene.hosted.read(pull.head, "reports.py") == NEW.encode()

@@ -38,7 +38,7 @@ async def test_after_the_merge_it_opens_at_once_and_only_once(scene, step):
     scene.hosted.merge(pull)
     assert "is merged" in await scene.say(MAINTAINER, "fix")
     scene.github.intercept_next("POST", step, fail_afterwards)
-    assert "#2" in await scene.say(MAINTAINER, f"follow-up {scene.id_after('reports.py')}")
+    assert "#2" in await scene.say(MAINTAINER, f"follow-up {scene.id_of('reports.py')}")
     _, follow_up = scene.hosted.pulls.values()
     assert changed_paths(scene, follow_up) == {"reports.py"}
 

@@ -37,7 +37,7 @@ async def test_each_new_repository_is_learnt_for_itself_alone(scene, github, tmp
     assert (await old_names(scene), await old_names(other)) == ({"old_name"}, {"total"})
     assert list((tmp_path / "data/clones").iterdir()) == []
     await scene.propose(ONE_EDIT)
-    assert f"also made 3 times in {commit[:7]}; 2 places left" in scene.summary
+    assert f"also made 3 times in {commit[:7]}; 2 places are left" in scene.summary
 
 
 async def test_only_the_latest_commits_are_mined_and_fewer_if_those_are_too_large(

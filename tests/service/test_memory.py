@@ -75,7 +75,7 @@ async def test_nothing_is_learnt_or_deferred_from_one_that_was_not_merged(scene)
     await scene.announce("closed")
     assert await scene.learnt() == []
     await scene.propose(FIRST_STAGE)
-    assert "3 places left" in scene.summary
+    assert "3 places are left" in scene.summary
 
 
 async def test_a_later_stage_gets_the_count_and_only_new_places_are_listed_and_fixed(scene):
@@ -85,12 +85,12 @@ async def test_a_later_stage_gets_the_count_and_only_new_places_are_listed_and_f
 
     assert (await scene.propose(ONE_EDIT)).reviews == []
     assert scene.check["conclusion"] == "success"
-    assert scene.check["output"]["title"] == "Nothing new missed; 2 places left at an earlier merge"
+    assert scene.check["output"]["title"] == "No new findings; 2 places left at an earlier merge"
     assert scene.check["output"]["annotations"] == []
 
     scene.land({"audit.py": module("old_name", "old_name")})
     pull = await scene.propose(ONE_EDIT)
-    assert "also made 3 times in #1; 1 place left" in as_shown(scene.summary)
+    assert "also made 3 times in #1; 1 place is left" in as_shown(scene.summary)
     assert "Not listed again: 2 places" in scene.summary
     assert "reports.py" not in scene.summary
     assert (await scene.say(MAINTAINER, "fix")).startswith("Fixed 1 place")
@@ -105,7 +105,7 @@ async def test_explain_and_follow_up_use_what_was_learnt(scene):
     scene.land(FIRST_STAGE)
     await scene.tell_of_installation("created", scene.hosted)
     await scene.propose(ONE_EDIT)
-    id = scene.id_after("audit.py:5")
+    id = scene.id_of("audit.py:5")
     assert "also made 3 times in" in await scene.say(MAINTAINER, f"explain {id}")
     await scene.merge(squash=True)
     assert "which fixes 1 place" in await scene.say(MAINTAINER, f"follow-up {id}")
@@ -176,7 +176,7 @@ async def test_places_that_the_base_has_changed_since_the_branch_began_are_not_l
     await scene.tell_of_installation("created", scene.hosted)
     scene.pull = scene.hosted.open_pull(scene.hosted.commit(ONE_EDIT, start))
     await scene.announce("opened")
-    assert "2 places left" in scene.summary
+    assert "2 places are left" in scene.summary
     assert "jobs.py" not in scene.summary
 
 

@@ -22,7 +22,7 @@ async def test_links_submodules_and_odd_names_are_reviewed_and_fixed_safely(scen
     submodule = pygit2.IndexEntry("vendor.py", pygit2.Oid(hex="1" * 40), FileMode.COMMIT)
     hosted.push(pull, hosted.commit_tree(hosted.tree_with([submodule], linked), [linked]))
     await scene.announce("opened")
-    assert "6 places left" in scene.summary
+    assert "6 places are left" in scene.summary
     assert "<img" not in MarkdownIt().render(scene.summary)
 
     expected = dict.fromkeys([*names, "reports.py"], NEW) | {"jobs.py": module(*["new_name"] * 4)}
@@ -66,7 +66,7 @@ async def test_a_hostile_settings_file_is_a_mistake_like_any_other(scene, settin
 
 async def test_installations_share_no_pattern_ignore_or_clone(github, scene, tmp_path):
     await scene.reviewed(extra={"private.txt": "ours alone"})
-    id = scene.id_after("places left")
+    id = scene.id_of("All of")
     await scene.say(MAINTAINER, f"remember {id}\n/superpattern ignore {id} repo")
     private_blob = scene.hosted.git[scene.pull.head].tree["private.txt"].id
 
@@ -74,7 +74,7 @@ async def test_installations_share_no_pattern_ignore_or_clone(github, scene, tmp
     neighbour.hosted.installation_id += 1
     neighbour.hosted.permissions[MAINTAINER] = "write"
     await neighbour.reviewed()
-    assert "2 places left" in neighbour.summary
+    assert "2 places are left" in neighbour.summary
     answer = await neighbour.say(MAINTAINER, "status\n/superpattern ignored")
     assert "No known migrations" in answer
     assert "Nothing is ignored" in answer

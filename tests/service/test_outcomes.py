@@ -9,7 +9,7 @@ def thumb_down(scene, post, who):
 
 async def test_a_pattern_that_is_rejected_again_and_again_goes_quiet(scene):
     await scene.reviewed()
-    id = scene.id_after("places left")
+    id = scene.id_of("All of")
     await scene.say(MAINTAINER, f"ignore {id}")
     # Both are open at once, since a merge defers the places.
     for post, pull in [(post, await scene.reviewed()) for post in ("comments", "reviews")]:
@@ -23,13 +23,13 @@ async def test_a_pattern_that_is_rejected_again_and_again_goes_quiet(scene):
     counts = "0% acted on (2 ignored, 3 thumbed down, 1 deferred)"
     assert f"- `{id}`: rejected in 3 pull requests; {counts}" in status
     await scene.say(MAINTAINER, f"unignore {id}")
-    assert "1 place left" in scene.summary
+    assert "1 place is left" in scene.summary
 
 
 async def test_a_stranger_has_no_say_and_an_author_only_once_merged(scene):
     pull = await scene.reviewed(extra={"audit.py": module("old_name")}, from_fork=True)
     thumb_down(scene, pull.reviews[0], STRANGER)
-    await scene.say(AUTHOR, f"ignore {scene.id_after('audit.py')}")
+    await scene.say(AUTHOR, f"ignore {scene.id_of('audit.py')}")
     await scene.push({"reports.py": module("new_name")})
     assert (await scene.say(AUTHOR, "status")).endswith("100% acted on (1 fixed).")
     await scene.merge(squash=True)

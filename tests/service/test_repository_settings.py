@@ -58,7 +58,7 @@ async def test_on_demand_waits_to_be_asked_and_then_follows_the_pull_request(sce
 
 async def test_an_author_cannot_silence_a_failing_check(scene):
     await scene.reviewed("fail_check: true", from_fork=True)
-    ignore = f"ignore {scene.id_after('places left')}"
+    ignore = f"ignore {scene.id_of('All of')}"
     for command in (ignore, "pause"):
         assert "needs write access where findings fail" in await scene.say(AUTHOR, command)
     assert scene.check["conclusion"] == "failure"
@@ -79,3 +79,11 @@ async def test_a_mistake_is_reported_in_the_check_run_and_stops_a_fix(scene):
     scene.hosted.set_branch("main", scene.hosted.commit({PATH: ""}, pull.base_sha))
     await scene.click(MAINTAINER)
     assert len(pull.reviews) == 1
+
+
+async def test_the_places_of_a_kind_that_is_disabled_later_are_not_called_fixed(scene):
+    pull = await scene.reviewed()
+    scene.land({PATH: "disable: [sweep]"})
+    assert await scene.say(MAINTAINER, "review") == f"Reviewed {pull.head}: no findings."
+    assert scene.summary.startswith("The places listed here earlier are no longer reported.")
+    assert "no finding or hint at `reports.py:5`" in await scene.say(MAINTAINER, "fix reports.py:5")

@@ -4,6 +4,7 @@ import pytest
 
 from rules_store.patterns import PatternStore
 from rules_store.record import PatternRecord
+from tests.service import migration
 from tests.service.scenario import (
     BASE,
     CHANGE,
@@ -126,3 +127,24 @@ async def test_github_is_called_six_times_for_a_quiet_pull_request_and_twelve_at
     scene.hosted.push(pull, scene.hosted.commit({"jobs.py": module(*["new_name"] * 4)}, base))
     assert await calls_for(scene.announce("synchronize")) == 12
     assert (len(pull.reviews), len(pull.resolved_threads)) == (2, 1)
+
+
+async def rename_only_the_definition(scene):
+    scene.hosted.set_branch("main", scene.hosted.commit(migration.BEFORE))
+    return await scene.propose({"sums.py": migration.RENAME["sums.py"]})
+
+
+async def test_broken_uses_link_to_their_evidence(scene):
+    pull = await rename_only_the_definition(scene)
+    here = f"{scene.github.site.url}/acme/library/blob/{pull.head}/sums.py#L1"
+    assert scene.summary.startswith(
+        "**This pull request breaks 3 places.**\n\n"
+        f"`total` was renamed to `add_up` [here]({here}); 3 uses still have the old name."
+    )
+
+
+@pytest.mark.xfail(reason="Review.patterns lacks a changed definition that has no place left")
+async def test_broken_uses_are_ticked_off_after_a_fix(scene):
+    await rename_only_the_definition(scene)
+    await scene.say(MAINTAINER, "fix")
+    assert scene.summary.startswith("**Nothing left: 3 places fixed.**")

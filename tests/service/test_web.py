@@ -86,13 +86,15 @@ async def test_a_malformed_request_gets_400(github, service, body, headers):
         ("pull_request", {"action": "synchronize"}, True),
         ("pull_request", {"action": "ready_for_review"}, True),
         ("pull_request", {"action": "edited", "changes": {"base": {"ref": {"from": "a"}}}}, True),
-        ("pull_request", {"action": "edited", "changes": {"title": {"from": "a"}}}, False),
+        ("pull_request", {"action": "edited", "changes": {"title": {"from": "a"}}}, True),
+        ("pull_request", {"action": "edited", "changes": {"body": {"from": ""}}}, True),
+        ("pull_request", {"action": "edited", "changes": {}}, False),
         ("pull_request", {"action": "labeled"}, False),
         ("ping", {}, False),
         ("not_invented_yet", {}, False),
     ],
 )
-async def test_only_events_that_change_the_diff_are_stored(
+async def test_only_events_that_can_change_the_review_are_stored(
     github, service, event, name, fields, is_stored
 ):
     assert await github.webhooks.deliver(name, {**event, **fields}) == (202 if is_stored else 200)
