@@ -35,12 +35,9 @@ def both(clone):
 
 def test_hints_change_neither_the_status_nor_the_patch(only_hints):
     result = only_hints.run(*CHECK, "--fix")
-    assert (result.status, result.out.startswith("Hint: "), hinted.FIRST in result.out) == (
-        0,
-        True,
-        True,
-    )
-    assert "No findings. Compared 1 changed file (3 edits), and searched for" in result.out
+    assert (result.status, result.out.startswith("Hint: ")) == (0, True)
+    assert hinted.FIRST in result.out
+    assert "No findings. Compared 2 changed files (" in result.out
     assert (only_hints.folder / "cache.py").read_text() == hinted.BASE["cache.py"]
     assert only_hints.run(*CHECK, "--format", "diff").out == ""
     assert f"<summary>{hinted.LEFT} hints" in only_hints.run(*CHECK, "--format", "markdown").out

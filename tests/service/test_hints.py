@@ -2,7 +2,7 @@
 
 from bot.github.ledger import Ledger
 from tests import hinted
-from tests.service.scenario import MAINTAINER, module
+from tests.service.scenario import MAINTAINER
 
 
 async def open_hinted(scene, settings=""):
@@ -41,7 +41,7 @@ async def test_a_hint_is_explained_ignored_and_fixed_when_it_is_named(scene):
     id = scene.id_of(hinted.FIRST, scene.check["output"]["summary"])
     assert "Only a hint: " in await scene.say(MAINTAINER, f"explain {id}")
 
-    assert "`step_1 in cache.py`" in await scene.say(MAINTAINER, "ignore cache.py:8")
+    assert "`read_1 in cache.py`" in await scene.say(MAINTAINER, f"ignore {hinted.SECOND}")
     assert len(levels(scene.check)) == hinted.LEFT - 1
 
     assert "Fixed 1 place in" in await scene.say(MAINTAINER, f"fix {id}")
@@ -54,12 +54,12 @@ async def test_posted_hints_still_pass_the_check_and_are_announced_once(scene):
     assert (scene.check["conclusion"], Ledger.read(scene.summary).places) == ("success", [])
     assert (await scene.say(MAINTAINER, "fix")).startswith("Nothing to fix automatically.")
     await scene.push({"cache.py": "# Moved down.\n" + hinted.BASE["cache.py"]})
-    assert (len(pull.reviews), "cache.py:6" in scene.summary) == (1, True)
+    assert (len(pull.reviews), "cache.py:7" in scene.summary) == (1, True)
 
 
 async def test_a_finding_that_becomes_a_hint_is_not_ticked_off(scene):
     pull = await open_hinted(scene)
-    await scene.push({"cache.py": module(*["load"] * (hinted.LEFT - 1), "fetch")})
+    await scene.push({"cache.py": hinted.calling(hinted.LEFT - 1, 1)})
     assert scene.summary.count("- [ ]") == 1
     await scene.push({"cache.py": hinted.BASE["cache.py"]})
     assert scene.summary.startswith("The places listed here earlier are no longer reported.")

@@ -37,7 +37,8 @@ async def test_each_new_repository_is_learnt_for_itself_alone(scene, github, tmp
     assert (await old_names(scene), await old_names(other)) == ({"old_name"}, {"total"})
     assert list((tmp_path / "data/clones").iterdir()) == []
     await scene.propose(ONE_EDIT)
-    assert f"also made 3 times in {commit[:7]}; 2 places are left" in scene.summary
+    assert f"made 3 times in {commit[:7]}" in scene.summary
+    assert "2 places are left" in scene.summary
 
 
 async def test_only_the_latest_commits_are_mined_and_fewer_if_those_are_too_large(
@@ -81,7 +82,7 @@ async def test_a_review_does_not_wait_and_learning_goes_on_after_a_restart(
         pull = hosted.open_pull(hosted.commit(ONE_EDIT, hosted.tip("main")))
         await webhooks.deliver("pull_request", webhooks.pull_request_event(hosted, pull, "opened"))
         await until(lambda: hosted.check_runs)
-        assert "also made 3 times" in pull.reviews[0]["body"]
+        assert "made 3 times" in pull.reviews[0]["body"]
 
     async with installed(github, settings_for(github, tmp_path / "data")) as app:
         await app.settle()

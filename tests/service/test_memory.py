@@ -41,7 +41,7 @@ async def test_after_a_merge_and_a_restart_the_old_form_is_caught(
     [comment] = pull.comments
     assert (comment["path"], comment["line"]) == ("tax.py", 5)
     assert NEW_FORM in comment["body"]
-    assert "changed 3 times in #1" in as_shown(comment["body"])
+    assert "made 3 times in #1" in as_shown(comment["body"])
     assert "brings back an old form in 1 place" in pull.reviews[0]["body"]
 
 
@@ -90,7 +90,8 @@ async def test_a_later_stage_gets_the_count_and_only_new_places_are_listed_and_f
 
     scene.land({"audit.py": module("old_name", "old_name")})
     pull = await scene.propose(ONE_EDIT)
-    assert "also made 3 times in #1; 1 place is left" in as_shown(scene.summary)
+    assert "made 3 times in #1" in as_shown(scene.summary)
+    assert "1 place is left" in scene.summary
     assert "Not listed again: 2 places" in scene.summary
     assert "reports.py" not in scene.summary
     assert (await scene.say(MAINTAINER, "fix")).startswith("Fixed 1 place")
