@@ -20,4 +20,5 @@ CHANGE = {
     "feeds.py": calling(3, 0),
     "store.py": "SIZE = 2\nUNIT = 'MB'\nSHARED = False\n\n\ndef load(path):\n    return path\n",
 }
+INTENT = "Replace paths.fetch with store.load"  # with this, they are findings
 FIRST_FIXED = calling(1, LEFT - 1)

@@ -9,6 +9,8 @@ from bot.github.review_text import Layout, review_body
 from bot.pipeline import review_commits
 from bot.sandbox import sample
 from bot.sandbox.hosting import HostedRepository
+from tests import hinted
+from tests.repos import Pull, commit
 from tests.service.scenario import open_pull
 
 
@@ -44,6 +46,16 @@ def test_local_commits_are_reviewed_and_left_untouched(local):
     result = demo("--repo", local, "--base", "main", "--head", "change-1")
     assert "reports.py:5 in step_0" in result.stdout
     assert {path: path.stat().st_mtime_ns for path in local.rglob("*")} == before
+
+
+def test_a_local_commits_message_reaches_the_review(tmp_path):
+    pull = Pull(tmp_path, hinted.BASE, hinted.CHANGE)
+    commit(pull.repository, hinted.CHANGE, "named", pull.base, hinted.INTENT)
+    unnamed, named = (
+        demo("--repo", tmp_path, "--head", head).stdout for head in ("topic", "named")
+    )
+    assert "No review was posted." in unnamed and f"{hinted.LEFT} hints" in unnamed
+    assert f"leaves {hinted.LEFT} places unfinished" in named
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,8 @@ def clone(tmp_path, capsys, monkeypatch):
             "broken.py": LEFT + "((",
             "logo.png": b"\0\n",
             "app.js": "run();\n",
-            **dict.fromkeys(["app/left.py", "vendor/lib.py", "old/lib.py"], LEFT),
+            "app/left.py": module(*["old_name"] * 4),
+            **dict.fromkeys(["vendor/lib.py", "old/lib.py"], LEFT),
             SETTINGS: "exclude: [old/]\nlanguages: [python]",
         }
     )

@@ -89,6 +89,13 @@ def test_preview_shows_a_commit_with_only_hints_and_counts_it_apart(only_hints):
     assert (document["findings"], len(document["hints"])) == ([], hinted.LEFT)
 
 
+def test_a_commit_message_that_names_the_change_makes_findings(only_hints):
+    only_hints.head = commit(
+        only_hints.repository, {}, parent=only_hints.head, message=hinted.INTENT
+    )
+    assert len(only_hints.json("check", "--base", "HEAD~2")["findings"]) == hinted.LEFT
+
+
 def test_the_apps_commits_are_no_examples(clone):
     clone.commit({"a.py": module(*["fetch"] * 4), "b.py": module(*["fetch"] * 4)})
     clone.commit({"a.py": module(*["load"] * 4)})

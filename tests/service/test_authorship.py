@@ -1,29 +1,26 @@
 """What the author said reaches the review, and what the App did is no example."""
 
-from bot.engine.model.results import Review
+import pytest
+
+from tests import hinted
 from tests.service.scenario import MAINTAINER, module
 
 
-def echo_of_intent(repo, base, head, known, options, authorship):
-    return Review(limits_hit=(" / ".join(authorship.messages),))
-
-
-async def test_the_review_and_the_fix_get_the_title_the_description_and_the_messages(
-    scene, monkeypatch, capfd
+@pytest.mark.parametrize("field", ["title", "body"])
+async def test_an_edit_that_names_the_change_brings_a_review_and_fix_sees_the_same(
+    scene, field, caplog
 ):
-    pull = scene.open()
-    pull.title, pull.body = "Title", "Description"
-    await scene.announce("opened")
-    await scene.say(MAINTAINER, "fix reports.py:5")
-    monkeypatch.setattr("bot.service.pull_work.review_with", echo_of_intent)
+    scene.hosted.set_branch("main", scene.hosted.commit(hinted.BASE))
+    pull = await scene.propose(hinted.CHANGE)
+    assert pull.reviews == []
 
-    pull.body = "Another description"
+    setattr(pull, field, hinted.INTENT)
     event = scene.github.webhooks.pull_request_event(scene.hosted, pull, "edited")
-    await scene.app.send("pull_request", event | {"changes": {"body": {"from": "Description"}}})
-    intent = "Partial review: Title / Another description / Change."
-    assert intent in scene.check["output"]["summary"]
-    assert intent in await scene.say(MAINTAINER, "fix")
-    assert "description" not in capfd.readouterr().err.lower()
+    await scene.app.send("pull_request", event | {"changes": {field: {"from": ""}}})
+    assert f"{hinted.LEFT} places are left" in scene.summary
+    assert scene.check["conclusion"] == "neutral"
+    assert f"Fixed {hinted.LEFT} places" in await scene.say(MAINTAINER, "fix")
+    assert "reviewed" in caplog.text and hinted.INTENT not in caplog.text
 
 
 async def test_the_apps_own_fixes_are_no_examples_and_bring_up_nothing(scene):
