@@ -56,8 +56,7 @@ def _change(change: Change, printout: Printout) -> Iterator[Text]:
     yield from _code("  ", pattern.record.reason if pattern.record else "", "italic")
     yield from [*_code("  - ", pattern.before, "red"), *_code("  + ", pattern.after, "green")]
     yield Text()
-    is_cut = change.doubt and not printout.explains
-    shown = entries[:_MOST_HINTS_OF_A_CHANGE] if is_cut else entries
+    shown = entries[:_MOST_HINTS_OF_A_CHANGE] if change.doubt else entries
     for entry in shown:
         yield from _entry(entry, printout)
     if unlisted := len(entries) - len(shown):

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from bot.cli.main import main
 from bot.config.model import LanguageName, RepositorySettings, json_schema
 from bot.config.parsing import parse_settings
+from bot.engine.model.results import Kind
 from bot.errors import UserError
 from bot.languages import all_languages
 from tests.service.scenario import BASE, CHANGE
@@ -86,7 +87,8 @@ def test_the_published_schema_and_the_manual_agree_with_the_code():
     schema = json.loads((DOCS / "superpattern.schema.json").read_text())
     assert schema == json_schema(), "run: python -m bot.config.model"
     manual = (DOCS / "settings.md").read_text()
-    assert re.findall(r"(?m)^\| `(\w+)`", manual) == list(RepositorySettings.model_fields)
+    keys, kinds = (re.findall(r"(?m)^\| `([\w-]+)`", part) for part in manual.split("## Kinds"))
+    assert (keys, set(kinds)) == (list(RepositorySettings.model_fields), set(Kind))
     example = re.search(r"(?s)```yaml\n(.*?)```", manual)[1]
     jsonschema.validate(yaml.safe_load(example), schema)
     assert parse_settings({PATH: example.encode()}).exclude
