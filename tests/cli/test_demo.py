@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from bot.github.review_text import review_body
+from bot.github.review_text import Layout, review_body
 from bot.pipeline import review_commits
 from bot.sandbox import sample
 from bot.sandbox.hosting import HostedRepository
+from tests import hinted
+from tests.repos import Pull, commit
 from tests.service.scenario import open_pull
 
 
@@ -31,7 +33,7 @@ def local(tmp_path):
 def test_the_sample_is_reviewed_and_fixed_and_ignores_the_callers_settings(tmp_path):
     result = demo(REDIS_URL=f"unix://{tmp_path}/nobody", SUPERPATTERN_DATA_DIR=str(tmp_path / "d"))
     assert (result.returncode, result.stderr) == (0, "")
-    assert "may have missed 3 places" in result.stdout
+    assert "leaves 3 places unfinished" in result.stdout
     assert "Suggestion on library/loans.py:16" in result.stdout
     assert "Check run (neutral)" in result.stdout
     assert "Nothing left: 3 places fixed." in result.stdout.partition("/superpattern fix\n")[2]
@@ -44,6 +46,16 @@ def test_local_commits_are_reviewed_and_left_untouched(local):
     result = demo("--repo", local, "--base", "main", "--head", "change-1")
     assert "reports.py:5 in step_0" in result.stdout
     assert {path: path.stat().st_mtime_ns for path in local.rglob("*")} == before
+
+
+def test_a_local_commits_message_reaches_the_review(tmp_path):
+    pull = Pull(tmp_path, hinted.BASE, hinted.CHANGE)
+    commit(pull.repository, hinted.CHANGE, "named", pull.base, hinted.INTENT)
+    unnamed, named = (
+        demo("--repo", tmp_path, "--head", head).stdout for head in ("topic", "named")
+    )
+    assert "No review was posted." in unnamed and f"{hinted.LEFT} hints" in unnamed
+    assert f"leaves {hinted.LEFT} places unfinished" in named
 
 
 @pytest.mark.parametrize(
@@ -59,6 +71,6 @@ def test_the_readme_shows_the_review_that_the_sample_gets(tmp_path):
     repository = HostedRepository(1, "demo", "project", tmp_path)
     base = repository.commit(sample.BASE_FILES)
     review = review_commits(tmp_path, base, repository.commit(sample.CHANGED_FILES, base))
-    above_the_fold = review_body(review, None).partition("\n\n<details>")[0]
+    above_the_fold = review_body(review, Layout()).partition("\n\n<details>")[0]
     quoted = "\n".join(f"> {line}".rstrip() for line in above_the_fold.splitlines())
     assert quoted in (Path(__file__).parents[2] / "README.md").read_text()

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from bot.cli.main import main
 from bot.config.model import LanguageName, RepositorySettings, json_schema
 from bot.config.parsing import parse_settings
+from bot.engine.model.results import Kind
 from bot.errors import UserError
 from bot.languages import all_languages
 from tests.service.scenario import BASE, CHANGE
@@ -54,6 +55,7 @@ def test_an_empty_file_gives_the_defaults(content):
         (b"exclude:\n- !keep.py", ":2: put quotes around a pattern that starts with !"),
         (b"exclude: ['!']", ":1: exclude: '!' is not a pattern as in .gitignore"),
         (b"languages:\n- python\n- ruby", ":3: languages: must be 'python' or 'javascript'"),
+        (b"disable: [sweeps]", "the nearest is 'sweep'"),
         (b"disable: [loging-warn]", "the nearest is 'logging-warn'"),
         (b"on_demand: maybe", ":1: on_demand: must be true or false"),
         (b"max_places: 0", ":1: max_places: must be greater than or equal to 1"),
@@ -85,7 +87,8 @@ def test_the_published_schema_and_the_manual_agree_with_the_code():
     schema = json.loads((DOCS / "superpattern.schema.json").read_text())
     assert schema == json_schema(), "run: python -m bot.config.model"
     manual = (DOCS / "settings.md").read_text()
-    assert re.findall(r"(?m)^\| `(\w+)`", manual) == list(RepositorySettings.model_fields)
+    keys, kinds = (re.findall(r"(?m)^\| `([\w-]+)`", part) for part in manual.split("## Kinds"))
+    assert (keys, set(kinds)) == (list(RepositorySettings.model_fields), set(Kind))
     example = re.search(r"(?s)```yaml\n(.*?)```", manual)[1]
     jsonschema.validate(yaml.safe_load(example), schema)
     assert parse_settings({PATH: example.encode()}).exclude
