@@ -58,14 +58,6 @@ def reasons(request, known=()):
     """Why nothing is reported, not even as a hint."""
     review = request.review(known, explain=True)
     assert (review.findings, review.hints) == ((), ())
-    import os
-
-    open("/tmp/t/why", "a").write(
-        os.environ["PYTEST_CURRENT_TEST"][13:110]
-        + " ==> "
-        + " | ".join(dict.fromkeys(each.reason for each in review.dropped))
-        + "\n"
-    )
     return " | ".join(each.reason for each in review.dropped)
 
 

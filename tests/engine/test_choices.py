@@ -227,7 +227,7 @@ def test_two_expected_values_are_no_pattern(pull):
 
 def test_a_common_method_of_other_things(pull):
     sweep = Sweep("return buf.slice(%);", "return buf.subarray(%);", suffix=".js")
-    code = "".join(f"function f{n}(header) {{\n  return header.slice({n});\n}}\n" for n in range(8))
+    code = "".join(f"function f{n}(header) {{\n  return header.slice({n});\n}}\n" for n in range(3))
     assert "other kinds of thing" in doubts(sweep.leaving(pull, code))
 
 

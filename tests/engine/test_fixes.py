@@ -102,7 +102,7 @@ def test_a_variable_is_renamed_everywhere_or_nowhere(pull):
     base["use.py"] = "import cc\ncc.cc(define_net=1)\n"
     head = {f"{name}.py": page.format(name, "net_builder") for name in ("aa", "bb")}
     review = pull(base, head).review(explain=True)
-    assert "it needs another change first" in [each.reason for each in review.dropped]
+    assert {each.no_fix for each in review.hints} == {"it needs another change first"}
     assert "cc.py" not in fixed(review)
 
 

@@ -139,12 +139,6 @@ def test_a_name_of_the_script_that_shadows_the_import(pull):
 @pytest.mark.parametrize(
     ("before", "after", "left", "why"),
     [
-        (
-            "return a.size == %;",
-            "return a.size === %;",
-            "if (a.size == null) stop();",
-            "depends on",
-        ),
         ("return codes[%];", "return codes.message[%];", "codes.empty[a];", "in another way"),
         ("%.serve();", "%.handler();", "app.serve(80, done);", "depends on what"),
         ("check(%.closed, true);", "check(%.closed, false);", "check(a.closed, true);", "nowhere"),
@@ -155,6 +149,12 @@ def test_script_that_only_looks_like_the_examples(pull, before, after, left, why
     imports = "import codes from 'codes';"
     sweep = Sweep(before, after, imports, suffix=".js")
     assert why in reasons(sweep.leaving(pull, f"{imports}\n{left}\n"))
+
+
+def test_a_comparison_with_null_means_something_else(pull):
+    page = "".join(f"function f{n}(a, b) {{{{ return a.x{n} {{0}} b; }}}}\n" for n in range(3))
+    page += "if (a == null) stop();\n"
+    assert "depends on" in reasons(pull({"a.js": page.format("==")}, {"a.js": page.format("===")}))
 
 
 def test_the_old_module_as_a_fallback(pull):
@@ -192,7 +192,7 @@ def test_a_types_alias_is_given_another_type(pull):
     left = "import typing as t\n" + "".join(
         f"class C{n}(t.Dict[int, int]): ...\n" for n in range(4)
     )
-    assert "???" in reasons(sweep.leaving(pull, left))
+    assert "3 of 7 places" in reasons(sweep.leaving(pull, left))
 
 
 @pytest.mark.parametrize(

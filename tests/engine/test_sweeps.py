@@ -132,8 +132,8 @@ def test_identical_places_get_one_verdict(pull):
         (
             "try:\n    go(%)\nexcept KeyError as error:\n    raise error",
             "try:\n    go(%)\nexcept KeyError as error:\n    raise",
-            "try:\n    go()\nexcept KeyError as e:\n    log(e)\n    raise e",
-            "try:\n    go()\nexcept KeyError as e:\n    raise Other(e)",
+            "try:\n    go()\nexcept KeyError as error:\n    log(error)\n    raise error",
+            "try:\n    go()\nexcept KeyError as e:\n    error = Other(e)\n    raise error",
         ),
     ],
     ids=["a list of one", "an unwrapped value", "a member", "a callee", "the caught exception"],

@@ -80,7 +80,7 @@ def _brought_back(record: PatternRecord, analysis: Analysis) -> Iterator[Outcome
         return
     written = [each for each in _places(pattern, pull, paths) if _is_new(each, record, pull)]
     is_left = bool(written) and any(_places(pattern, analysis.target))
-    origin = f" ({literally(record.origin)})" * bool(record.origin)
+    origin = f" ({literally(record.origin.removeprefix('also '))})" * bool(record.origin)
     wording = f"this repository has replaced the old form everywhere{origin}"
     for each in written:
         if is_left:

@@ -63,6 +63,7 @@ def conclude(outcomes: Sequence[Outcome], analysis: Analysis) -> Review:
     subjects = [
         *(e.subject for e in everything),
         *analysis.patterns,
+        *(each.subject for each in dismissals if each.at is None),
         *(d.subject for d in explained),
     ]
     return Review(
@@ -117,7 +118,7 @@ def _summaries(
 def _coverage(analysis: Analysis) -> Coverage:
     pull = analysis.pull
     return Coverage(
-        files=sum(pull.files.is_reviewed(c.new_path or c.old_path or "") for c in pull.changes),
+        files=sum(pull.files.is_reviewed(c.new_path or c.old_path or "") for c in pull.all_changes),
         edits=sum(len(diff.smallest) for diff in pull.diffs.values()),
         patterns=len({each.id for each in analysis.patterns}),
         definitions=sum(each.is_shared for each in analysis.upheavals),

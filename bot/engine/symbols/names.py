@@ -207,7 +207,12 @@ def _cannot_export(module: Symbol, name: str, language: Language, project: Proje
 
 def target_of(node: Node) -> Target | None:
     symbol = symbol_of(node)
-    return resolve(symbol, node.source.language, node.source.project) if symbol else None
+    if symbol is None:
+        return None
+    target, root = resolve(symbol, node.source.language, node.source.project), node.leftmost
+    own = [] if target.declaration or is_imported(root) else declarations_of(root)
+    # A file reaches what it defines without exporting it.
+    return Target(symbol, own[0], (node.dotted() or ())[1:]) if own else target
 
 
 def same_symbol(one: Symbol, other: Symbol, language: Language, project: Project) -> bool:

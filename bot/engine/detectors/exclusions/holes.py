@@ -50,6 +50,9 @@ def _fits(place: Context, examples: Sequence[Context]) -> Iterator[bool]:
             yield _keeps_to(ours, theirs, _member) and _is_about_nothing([ours]) <= (
                 _is_about_nothing(theirs)
             )
+    for leaf in (each.node for each in pattern.gone if each.node.role is Role.NAME):
+        meant, found = _stands_for(leaf), place.first.source.identifiers(leaf.text, place.first)
+        yield not meant or all(_stands_for(name) == meant for name in found)
     if place.arguments is not None and not pattern.renames_within_module:
         given = [each.arguments for each in examples if each.arguments is not None]
         if given and not any(given):
