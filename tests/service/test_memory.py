@@ -6,7 +6,7 @@ import pytest
 
 from bot.sandbox.installation import installed, settings_for
 from rules_store.patterns import PatternStore
-from rules_store.record import Landing, PatternRecord
+from rules_store.record import Instance, Landing, PatternRecord
 from tests.service.migration import (
     BEFORE,
     FIRST_STAGE,
@@ -167,7 +167,8 @@ async def test_a_branch_that_has_moved_far_is_followed(scene, monkeypatch, most_
     for number in range(101):
         scene.land({"notes.txt": str(number)})
     landing = Landing(scene.land(FIRST_STAGE), 0, 3)
-    await store_pattern(scene, "k1", "old_name", landing)
+    made = tuple(Instance(commit=landing.commit, method=f"step_{n}") for n in range(3))
+    await store_pattern(scene, "k1", "old_name", landing, instances=made)
     assert (await scene.propose(ONE_EDIT)).reviews
 
 
