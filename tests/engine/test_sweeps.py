@@ -1,9 +1,9 @@
 """When a repeated edit is a migration: the count, the grounds, and what stays as it was."""
 
 import pytest
-from bot.git.authorship import Authorship
 
 from bot.engine.model.results import Kind
+from bot.git.authorship import Authorship
 from bot.pipeline import review_commits
 from tests.engine.sweeps import Sweep
 from tests.repos import doubts, fixed, places, reasons

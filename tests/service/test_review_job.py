@@ -143,7 +143,6 @@ async def test_broken_uses_link_to_their_evidence(scene):
     )
 
 
-@pytest.mark.xfail(reason="Review.patterns lacks a changed definition that has no place left")
 async def test_broken_uses_are_ticked_off_after_a_fix(scene):
     await rename_only_the_definition(scene)
     await scene.say(MAINTAINER, "fix")
