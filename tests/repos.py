@@ -49,9 +49,10 @@ class Pull:
         self.repository.checkout("refs/heads/topic", strategy=pygit2.enums.CheckoutStrategy.FORCE)
 
     def review(self, known=(), **options):
-        return review_commits(
-            self.folder, str(self.base), str(self.head), known, Options(**options)
-        )
+        ends = str(self.base), str(self.head)
+        review = review_commits(self.folder, *ends, known, Options(**options))
+        assert not any("failed" in limit for limit in review.limits_hit), review.limits_hit
+        return review
 
 
 def reasons(request, known=()):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from bot.engine.change.analysis import Analysis, patterns_made_in
-from bot.engine.change.definitions import upheavals
+from bot.engine.change.definitions import Upheaval, upheavals
 from bot.engine.change.intent import Intent
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors import broken_use, copy, known_pattern, sweep
@@ -15,6 +15,7 @@ from bot.engine.model import collector
 from bot.engine.model.results import Kind, Options, Review
 from bot.engine.model.snapshot import Comparison, Snapshot
 from bot.engine.patterns.compiling import compile_record
+from bot.engine.patterns.pattern import Pattern
 from bot.engine.search.occurrences import expect_searches_for
 from bot.engine.syntax.language import Language
 from bot.engine.syntax.project import Project
@@ -39,8 +40,8 @@ def review(
     outcomes: list[Outcome] = []
     for kind, detect in DETECTORS.items():
         if kind not in options.ignored:
-            with analysis.pull.skipping_if_too_deep():
-                outcomes += detect(analysis)
+            with analysis.pull.guarded():
+                outcomes += list(detect(analysis))
     return conclude(outcomes, analysis)
 
 
@@ -54,11 +55,16 @@ def analyse(
     authored = Project(comparison.authored, languages) if comparison.authored else None
     pull = PullRequest(base, head, comparison.changes, options, authored)
     records = [each for each in known if each.id not in options.ignored] if pull.changes else []
-    patterns = patterns_made_in(pull, records)
-    expect_searches_for(patterns, pull)
+    patterns: list[Pattern] = []
+    changed: list[Upheaval] = []
+    with pull.guarded():
+        patterns = patterns_made_in(pull, records)
+        expect_searches_for(patterns, pull)
+    with pull.guarded():
+        changed = upheavals(pull)
     joined = Project(comparison.target, languages) if comparison.target else base
     target = PullRequest(joined, joined, (), options)
-    return Analysis(pull, patterns, upheavals(pull), records, Intent(comparison.messages), target)
+    return Analysis(pull, patterns, changed, records, Intent(comparison.messages), target)
 
 
 @collector.paused()

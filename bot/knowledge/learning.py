@@ -94,7 +94,7 @@ def records_in(
     changes = [each for each in comparison.changes if not is_only_layout(each, base, head)]
     commit = PullRequest(base, head, changes, options)
     records: list[PatternRecord] = []
-    with commit.skipping_if_too_deep():
+    with commit.guarded():
         records += mine(commit, Landing(step.commit, step.time, 0, step.pull_number), made_in)
     return _one_for_each_change(records)
 

@@ -131,7 +131,8 @@ def test_a_new_abstract_member(pull):
     "entry", [":param {}: How many.", "Args:\n        {} (int): How many.", "{} : int"]
 )
 def test_a_renamed_parameter_in_a_docstring(pull, entry):
-    page = f'def take({{0}}):\n    """Takes some.\n\n    {entry.format("{1}")}\n    """\n    go({{0}})\n'
+    page = 'def take({0}):\n    """Takes some.\n\n    ' + entry.format("{1}")
+    page += '\n    """\n    go({0})\n'
     review = pull({"a.py": page.format("n", "n")}, {"a.py": page.format("count", "n")}).review()
     assert fixed(review) == {"a.py": page.format("count", "count")}
 
@@ -193,7 +194,8 @@ def test_a_renamed_prop(pull, component):
 
 
 def test_an_import_that_is_a_fallback_stays(pull):
-    user = "try:\n    from cards import belongs\nexcept ImportError:\n    from cards import is_member\n"
+    user = "try:\n    from cards import belongs\nexcept ImportError:\n"
+    user += "    from cards import is_member\n"
     request = pull(
         {"cards.py": SYNC, "a.py": user}, {"cards.py": SYNC.replace("is_member", "belongs")}
     )

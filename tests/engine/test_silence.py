@@ -1,5 +1,7 @@
 """Places that share an edit's words, and must not be reported."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.engine.sweeps import RENAME, SCRIPT_RENAME, Sweep
@@ -49,8 +51,8 @@ def test_look_alike(pull, code, why):
     ["vendor/a.py", "a/migrations/0001.py", "tests/fixtures/a.py", "api_pb2.py", "made/a.py"],
 )
 def test_code_that_is_not_written_here(pull, path):
-    request = RENAME.leaving(pull, USE, path)
-    request.push({".gitattributes": "made/** linguist-generated\n"})
+    sweep = replace(RENAME, files={".gitattributes": "made/** linguist-generated\n"})
+    request = sweep.leaving(pull, USE, path)
     assert "left nowhere" in reasons(request)
 
 

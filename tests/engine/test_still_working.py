@@ -115,7 +115,8 @@ def test_nothing_is_broken_by(pull, name):
 
 
 def test_the_neighbour_of_a_deprecated_method_is_not_deprecated(pull):
-    page = "class A {{\n  {}merge() {{}}\n  draw() {{ {}(); }}\n}}\nnew A().draw();\nnew A().merge();\n"
+    page = "class A {{\n  {}merge() {{}}\n  draw() {{ {}(); }}\n"
+    page += "}}\nnew A().draw();\nnew A().merge();\n"
     head = {"a.js": page.format("/** @deprecated */\n  ", "b")}
     (finding,) = pull({"a.js": page.format("", "a")}, head).review().findings
     assert (finding.code, finding.is_broken) == ("new A().merge();", False)

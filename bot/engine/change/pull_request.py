@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import traceback
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from bot.engine.patterns.matching import Matcher
 from bot.engine.syntax.nodes import Node, Source, words_in
 from bot.engine.syntax.paths import PathFilter
 from bot.engine.syntax.project import Project
+from bot.errors import UserError
 
 
 class PullRequest:
@@ -30,7 +32,7 @@ class PullRequest:
     ) -> None:
         self.base = base
         self.head = head
-        self.files = PathFilter(head, options)
+        self.files = PathFilter(head, options, base)
         self.limits_hit: list[str] = []
         self.options = options
         self.all_changes = changes  # `changes` has only those of code
@@ -56,18 +58,25 @@ class PullRequest:
     def _compare(self, old_path: str, new_path: str) -> None:
         old, new = self.base.source(old_path), self.head.source(new_path)
         if old and new and old.language is new.language:
-            with self.skipping_if_too_deep(new_path):
+            with self.guarded(new_path):
                 self.diffs[new_path] = diff_files(old, new)
 
     @contextmanager
-    def skipping_if_too_deep(self, path: str = "") -> Iterator[None]:
-        """The engine recurses, so Python's own limit is the limit on nesting."""
+    def guarded(self, path: str = "") -> Iterator[None]:
+        """What fails in here is left out, and makes the review partial."""
         try:
             yield
-        except RecursionError:
+        except (UserError, MemoryError):
+            raise
+        except RecursionError:  # the engine recurses, so this is the limit on nesting
             self.hit_limit("code that is nested hundreds of levels deep was skipped")
             if path:
                 self.head.skipped[path] = "nested too deeply"
+        except Exception as error:
+            # Not its message, which may quote code.
+            *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+            where = f"{frame.f_globals.get('__name__')}, line {line}"
+            self.hit_limit(f"one step failed and was left out ({type(error).__name__} in {where})")
 
     @cached_property
     def edits(self) -> list[Edit]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from bot.engine.change.definitions import Upheaval
@@ -28,7 +29,7 @@ class Candidate:
     no_fix: str = ""  # why it must have none
     doubt: str = ""  # with one, it is a hint
     is_broken: bool = False
-    is_tied: bool = False  # its fix is right only together with others
+    bundle: Hashable = None  # shared by those whose fixes are right only together
 
     @property
     def pattern(self) -> Pattern | None:

@@ -29,23 +29,26 @@ _BROUGHT_BACK = ("place brings it back", "places bring it back")
 
 def detect(analysis: Analysis) -> Iterator[Outcome]:
     for pattern in analysis.patterns:
-        record = pattern.known
-        if record is None:
-            continue
-        is_given = record.holds_on_every_branch or record.is_remembered
-        if not pattern.edits or (is_given and pattern.holds_anywhere):
-            found = _everywhere(pattern, record, analysis.pull)
+        if pattern.known:
+            with analysis.pull.guarded():
+                yield from list(_left_of(pattern, pattern.known, analysis))
+    for record in (each for each in analysis.records if each.is_kept_away):
+        with analysis.pull.guarded():
+            yield from list(_brought_back(record, analysis))
+
+
+def _left_of(pattern: Pattern, record: PatternRecord, analysis: Analysis) -> Iterator[Outcome]:
+    is_given = record.holds_on_every_branch or record.is_remembered
+    if not pattern.edits or (is_given and pattern.holds_anywhere):
+        found = _everywhere(pattern, record, analysis.pull)
+    else:
+        found = leftovers(pattern, analysis, _KIND)
+    for each in found:
+        node = each.nodes[0] if isinstance(each, Candidate) and record.landings else None
+        if node and _was_done_meanwhile(node, analysis):
+            yield Dismissal(pattern, node, "the base branch has changed it since")
         else:
-            found = leftovers(pattern, analysis, _KIND)
-        for each in found:
-            is_done = isinstance(each, Candidate) and _was_done_meanwhile(each.nodes[0], analysis)
-            if isinstance(each, Candidate) and is_done and record.landings:
-                yield Dismissal(pattern, each.nodes[0], "the base branch has changed it since")
-            else:
-                yield each
-    for record in analysis.records:
-        if record.is_kept_away:
-            yield from _brought_back(record, analysis)
+            yield each
 
 
 def _everywhere(pattern: Pattern, record: PatternRecord, pull: PullRequest) -> Iterator[Outcome]:

@@ -33,6 +33,9 @@ class _Run:
 def diff_files(old: Source, new: Source) -> FileDiff:
     diff = FileDiff(old, new)
     _Differ(diff).compare(old.root, new.root)
+    for edit in diff.edits:
+        bodies = (node for node in edit.kept if node.role is Role.BLOCK)
+        edit.inside = [each for body in bodies for each in diff.edits_between(body.start, body.end)]
     by_statement: dict[Node, list[Edit]] = defaultdict(list)
     for edit in diff.smallest:
         if edit.old or edit.parent.role is not Role.BLOCK:
@@ -289,8 +292,11 @@ def _is_one_edit(window: Sequence[_Run], old: Sequence[Node], new: Sequence[Node
         return False
     if not (_are_neighbours(old) and _are_neighbours(new)):
         return False
-    if any(node.role in DEFINITIONS for node in old) and old[0].role is not Role.DECORATOR:
-        return False
+    is_defined = [node.role in DEFINITIONS for node in old]
+    if any(is_defined[:-1]) or (is_defined[-1] and old[0].role is not Role.DECORATOR):
+        return False  # an edit stays within one definition
+    if old[-1].role is Role.DECORATOR and old[0].role is not Role.DECORATOR:
+        return False  # a decorator belongs to what comes next
     is_resized = any(len(step.old) != len(step.new) for step in window)
     return is_resized or _is_shuffle([step.edits for step in window])
 

@@ -24,6 +24,7 @@ class Edit:
     kept: dict[Node, Node]  # new node -> old node, for those whose inner edits stand apart
     parts: tuple[Edit, ...] = ()
     companions: list[Edit] = field(default_factory=list)  # other edits that this one came with
+    inside: list[Edit] = field(default_factory=list)  # those in the bodies that it keeps
     moved: bool = False
 
     @property

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.engine.change.analysis import Analysis
+from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome, Passage, Subject
 from bot.engine.findings import identity, report
 from bot.engine.findings.drafts import Draft
-from bot.engine.findings.fixing import fix_file
+from bot.engine.findings.fixing import Fixed, fix_file
 from bot.engine.findings.settling import settle
 from bot.engine.findings.summaries import summary_of
+from bot.engine.findings.wholes import Item, with_partners, withdraw_halves
 from bot.engine.model.collector import swept_after_each
 from bot.engine.model.results import (
     Coverage,
@@ -27,7 +29,7 @@ from bot.engine.syntax.text import Text
 
 @dataclass(frozen=True)
 class _Entry:
-    item: Draft | Passage
+    item: Item
     subject: Subject
     names: frozenset[str]  # all that it can be ignored or chosen by
     id: str
@@ -38,26 +40,26 @@ def conclude(outcomes: Sequence[Outcome], analysis: Analysis) -> Review:
     dismissals = [each for each in outcomes if isinstance(each, Dismissal)]
     entries: dict[Text, list[_Entry]] = {}
     for file, (candidates, passages) in sorted(_by_file(outcomes).items(), key=lambda f: f[0].path):
-        with pull.skipping_if_too_deep(file.path):
+        with pull.guarded(file.path):
             settled = settle(candidates, pull)
             dismissals += settled.dismissals
-            entries[file] = [
-                e for e in _entries(settled.drafts, passages) if _is_wanted(e, options)
-            ]
-    everything = [entry for each in entries.values() for entry in each]
-    chosen = options.only - {each.subject.id for each in everything if not each.item.doubt}
+            entries[file] = _entries(settled.drafts, passages)
+    wanted = _wanted(entries, options)
+    everything = [entry for own in entries.values() for entry in own if entry.item in wanted]
+    sure = {
+        file: {e.item: e.id for e in own if wanted.get(e.item)} for file, own in entries.items()
+    }
+    fixed = _fixed(sure, [entry.item for own in entries.values() for entry in own], pull)
     findings: list[Finding] = []
     hints: list[Finding] = []
     files: list[FixedFile] = []
     for file, own in swept_after_each(entries.items()):
-        sure = {e.item: e.id for e in own if not e.item.doubt or e.names & chosen}
-        doubted = {e.item: e.id for e in own if e.item not in sure}
-        with pull.skipping_if_too_deep(file.path):
-            fixed = fix_file(file, sure)
-            findings += [replace(each, doubt="") for each in report.findings_of(sure, fixed)]
-            before = pull.head.snapshot.read(file.path)
-            if fixed and before and before != fixed.content:
-                files.append(FixedFile(file.path, before, fixed.content))
+        doubted = {e.item: e.id for e in own if wanted.get(e.item) is False}
+        before, after = pull.head.snapshot.read(file.path), fixed.get(file)
+        with pull.guarded(file.path):
+            findings += [replace(each, doubt="") for each in report.findings_of(sure[file], after)]
+            if after and before and before != after.content:
+                files.append(FixedFile(file.path, before, after.content))
             hints += report.findings_of(doubted, fix_file(file, doubted))
     explained = dismissals if options.explain else []
     subjects = [
@@ -99,9 +101,34 @@ def _entries(drafts: Sequence[Draft], passages: Sequence[Passage]) -> list[_Entr
     return entries
 
 
-def _is_wanted(entry: _Entry, options: Options) -> bool:
-    is_chosen = not options.only or bool(options.only & entry.names)
-    return is_chosen and options.ignored.isdisjoint(entry.names)
+def _wanted(entries: Mapping[Text, Sequence[_Entry]], options: Options) -> dict[Item, bool]:
+    """What the options keep, and whether each is a finding."""
+    kept = [e for own in entries.values() for e in own if options.ignored.isdisjoint(e.names)]
+    if not options.only:
+        return {each.item: not each.item.doubt for each in kept}
+    named = [each for each in kept if options.only & each.names]
+    # A pattern's id stands for its findings, and for its hints only if it has nothing else.
+    hint_ids = options.only - {each.subject.id for each in named if not each.item.doubt}
+    chosen = (each.item for each in named if not each.item.doubt or each.names & hint_ids)
+    whole = with_partners(chosen, {file: [e.item for e in own] for file, own in entries.items()})
+    return {each.item: False for each in named} | {e.item: True for e in kept if e.item in whole}
+
+
+def _fixed(
+    findings: Mapping[Text, Collection[Item]], everything: Sequence[Item], pull: PullRequest
+) -> dict[Text, Fixed | None]:
+    """A fix that one file refuses may take others, in other files, along."""
+    kept = {each for own in findings.values() for each in own}
+    fixed: dict[Text, Fixed | None] = {}
+    pending = findings.keys() | withdraw_halves(kept, everything)
+    while pending:
+        for file in swept_after_each(pending):
+            fixed[file] = None
+            with pull.guarded(file.path):
+                fixed[file] = fix_file(file, findings[file])
+        unfixed = {each for file in pending if not fixed[file] for each in findings[file]}
+        pending = withdraw_halves(kept - unfixed, everything)
+    return fixed
 
 
 def _summaries(

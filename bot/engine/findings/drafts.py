@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from bot.engine.detectors.candidates import Candidate
@@ -38,6 +39,10 @@ class Draft:
         """The one whose fact the reader is given."""
         rank = list(Kind).index
         return min([self.candidate, *self.twins], key=lambda c: (bool(c.doubt), rank(c.kind)))
+
+    @property
+    def bundles(self) -> set[Hashable]:
+        return {each.bundle for each in (self.candidate, *self.twins)} - {None}
 
     def withdraw_fix(self, why: str) -> None:
         self.rewrite, self.no_fix = None, why

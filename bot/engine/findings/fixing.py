@@ -75,7 +75,9 @@ def _faulty(result: Source, changes: Sequence[Splice], drafts: Sequence[Draft]) 
     if result.root.raw.has_error:
         return [each for each in drafts if _breaks_alone(each)] or list(drafts)
     language, original = result.language, drafts[0].nodes[0].source
-    is_consistent, parses_strictly = cache(language.is_consistent), cache(language.parses_strictly)
+    models = {original, *(file for s in drafts if s.pattern for file in s.pattern.examples_in)}
+    is_consistent = cache(language.is_consistent)
+    parses_strictly = cache(lambda statement: language.parses_strictly(statement, models))
     bad, shift = [], 0
     for change in sorted(set(changes)):
         start = change.start + shift
@@ -152,6 +154,7 @@ def _with_imports(
         text = splices.apply(text, changes)
         if changes and parsed_again(result, changes, text).root_node.has_error:
             return None
+        text = text if result.text[:1].isspace() else text.lstrip(b"\r\n")
     return _encoded(text, source, unused, passages)
 
 

@@ -50,6 +50,9 @@ def needs_of(draft: Draft, drafts: Sequence[Draft]) -> Iterator[Need]:
             yield Need(removing, Lack.DOUBTFUL, "its body would have to change too")
         else:
             yield Need(removing, Lack.NOT_MISSED, "it takes away a variable that is still read")
+    for use in _changed_in_every_body(pattern, match):
+        removing = [each for each in drafts if each is not draft and removes(each, use)]
+        yield Need(removing, Lack.DOUBTFUL, "its body would have to change too")
     readers = [] if is_bound else readers_of_renamed_member(pattern, match)
     for use in (*readers, *variables.occurrences_renamed_together(pattern, match)):
         lack = Lack.NOT_MISSED if use in readers and pattern.edits else Lack.DOUBTFUL
@@ -63,6 +66,13 @@ def needs_of(draft: Draft, drafts: Sequence[Draft]) -> Iterator[Need]:
         yield Need(
             _making(edits, draft, drafts), Lack.DOUBTFUL, "the examples changed more than this"
         )
+
+
+def _changed_in_every_body(pattern: Pattern, match: Match) -> list[Node]:
+    """The words of the place's body that each example replaced in its own."""
+    gists = [{each.gist for each in edit.inside} for edit in pattern.edits]
+    gone = {word for gist in set.intersection(*gists) for word in gist[0]} if len(gists) > 1 else ()
+    return [n for word in gone for top in match.nodes for n in top.source.leaves_with(word, top)]
 
 
 def _declares(draft: Draft, name: str, place: Node) -> bool:
@@ -117,8 +127,9 @@ def _companions_needed(pattern: Pattern, statement: Node, *, is_bound: bool) -> 
         """It has been made here already, or has nothing to work on."""
         if set(gone) & set(own_come):
             return False  # the new code is made of what the other edit took
-        is_absent = not here.issuperset(gone)
-        return around.issuperset(come) or (is_absent and stands_alone) if come else is_absent
+        if gone and here.issuperset(gone):
+            return False
+        return around.issuperset(come) or (bool(gone) and stands_alone)
 
     needed = (gist for gist in sorted(gists) if not is_needless(*gist))
     return [{edit for edit in everyone if edit.gist == gist} for gist in needed]

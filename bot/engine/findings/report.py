@@ -116,10 +116,7 @@ def _place_of_passage(passage: Passage) -> Place:
     file, span = passage.file, (passage.start, passage.end)
     if not isinstance(file, Source):
         return file.place(*span)
-    node = file.root
-    while inner := node.child_at(passage.start):
-        node = inner
-    return place_of(node, *span)
+    return place_of(file.root.innermost_at(passage.start), *span)
 
 
 def _code(

@@ -35,10 +35,11 @@ def settle(candidates: Sequence[Candidate], pull: PullRequest) -> Settled:
     for best, *others in grouped_by_place([*findings, *hints]):
         best.twins = [each.candidate for each in others]
         drafts.append(best)
-        for bound in (each for each in others if each.candidate.is_tied and not each.pattern):
-            best.needs_others = True
-            if not bound.rewrite and bound.candidate.no_fix:
-                best.withdraw_fix(bound.candidate.no_fix)
+        best.needs_others |= bool(best.bundles)
+        if refusal := next(
+            (c.no_fix for c in best.twins if c.bundle and not c.match and c.no_fix), ""
+        ):
+            best.withdraw_fix(refusal)
     drafts.sort(key=lambda each: (each.nodes[0].start, -each.nodes[-1].end))
     return Settled(drafts, dismissals)
 
@@ -73,7 +74,7 @@ def _was_asked_for(candidate: Candidate) -> bool:
 
 def _drafted(candidate: Candidate, pull: PullRequest) -> Draft:
     fix = Rewrite((candidate.fix,)) if candidate.fix else None
-    draft = Draft(candidate, fix, candidate.no_fix, candidate.doubt, candidate.is_tied)
+    draft = Draft(candidate, fix, candidate.no_fix, candidate.doubt)
     pattern, match, is_bound = draft.pattern, draft.match, candidate.kind is Kind.BROKEN_USE
     if not pull.options.with_fixes:
         draft.withdraw_fix("none was asked for")

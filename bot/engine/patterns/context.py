@@ -134,9 +134,7 @@ class Context:
 
     @cached_property
     def is_in_annotation(self) -> bool:
-        around = (self.first, *self.first.ancestors())
-        inside = takewhile(lambda node: not node.is_statement, around)
-        return any(node.field in ("type", "return_type") for node in inside)
+        return is_in_annotation(self.first)
 
     @cached_property
     def _item(self) -> Node | None:
@@ -271,6 +269,11 @@ class Context:
             class_ = self.first.enclosing(Role.CLASS)
             lineage = classes.lineage_of(class_) if class_ and not self.receiver else None
         return frozenset(lineage.identities if lineage else ())
+
+
+def is_in_annotation(node: Node) -> bool:
+    inside = takewhile(lambda each: not each.is_statement, (node, *node.ancestors()))
+    return any(each.field in ("type", "return_type") for each in inside)
 
 
 def is_indexing(node: Node) -> bool:

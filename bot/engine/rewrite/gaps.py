@@ -55,8 +55,9 @@ def _trimmed(gap: Splice, source: Source) -> Splice | None:
 
 
 def _is_trailing_comma(gap: Splice, ours: list[bytes], theirs: list[bytes], source: Source) -> bool:
-    if theirs[:1] != [b")"] or ours != [b",", *theirs]:
+    if theirs[:1] not in ([b")"], [b"]"], [b"}"]) or ours != [b",", *theirs]:
         return False
-    last = source.root.leaf_at(gap.start - 1)
-    around = (node for node in last.ancestors() if node.end > gap.start) if last else iter(())
-    return next((node.role for node in around), None) is Role.ARGUMENTS
+    listed = source.root.innermost_at(gap.start)
+    # After a lone item in an index or in round brackets, a comma makes a tuple.
+    items = len(listed.children) - (listed.role is Role.OTHER)
+    return listed.role is Role.ARGUMENTS or items > 1

@@ -117,18 +117,18 @@ def _instead(pattern: Pattern, match: Match, inner: Inner) -> Rewrite:
     has_lines = has_statements(after)
     if has_lines and first.is_statement and not splices.whole_lines(source, start, end):
         raise NoSafeFixError("the statement shares its line")
-    if (
-        first.role is not Role.BLOCK
-        and len(after) > 1
-        and not first.is_statement
-        and after[0].node.is_statement
-    ):
-        raise NoSafeFixError("there is room for only one statement")
+    is_listed = first.parent is not None and first.parent.role in SEQUENCES
+    if len(after) > 1 and (not is_listed or first.is_statement != after[0].node.is_statement):
+        raise NoSafeFixError("there is room for only one item")
     on_one_line = not has_lines and b"\n" not in source.text[start:end]
     rendering = Rendering(pattern, match, source.indent_at(start), inner, on_one_line).write()
     pieces = _with_ending(rendering, nodes[-1]) if first.is_statement else _bracketed(rendering)
     if _loses_its_brackets(rendering):
         start, end = first.outer_start, first.outer_end
+    is_bracketed = pieces is not rendering.pieces
+    code = b"".join(each.text if isinstance(each, Carried) else each for each in pieces)
+    if start == first.statement.start:
+        pieces = [source.language.opening_for(code, first.statement), *pieces]
     in_string = any(t.node.kind.endswith("string") for t in walk_terms((*pattern.before, *after)))
     layout_matters = has_lines or in_string or has_statements(pattern.before)
     changes = smallest_changes(source, start, end, pieces, layout_matters=layout_matters)
@@ -136,7 +136,7 @@ def _instead(pattern: Pattern, match: Match, inner: Inner) -> Rewrite:
     kept = b"".join(piece.text for piece in pieces if isinstance(piece, Carried))
     if any(comment not in kept for comment in _comments_in(match.nodes, changes)):
         raise NoSafeFixError("a comment inside it would be lost")
-    precedence = rendering.precedence if pieces is rendering.pieces else TIGHTEST
+    precedence = TIGHTEST if is_bracketed else rendering.precedence
     is_rebound = not first.is_statement and precedence != source.language.precedence(first)
     return Rewrite(tuple(changes), tuple(rendering.imports), precedence if is_rebound else None)
 

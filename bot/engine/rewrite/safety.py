@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, takewhile
 
 from bot.engine.patterns.context import is_indexing
 from bot.engine.patterns.matching import Filled, Match
 from bot.engine.patterns.pattern import Pattern, Placement
-from bot.engine.patterns.terms import holes_in
+from bot.engine.patterns.terms import Hole, Term, Tree, holes_in
 from bot.engine.patterns.variables import missing_members, names_in
 from bot.engine.rewrite.spelling import NoSafeFixError, UnfitPlaceError
 from bot.engine.symbols import names
@@ -31,6 +31,7 @@ def check_meaning_is_kept(pattern: Pattern, match: Match) -> None:
     if not all(source.language.can_hold(term.node, source) for term in pattern.after):
         raise UnfitPlaceError("this kind of file cannot have such a statement")
     _check_effects(pattern, match)
+    _check_evaluation(pattern, match)
     _check_operands(pattern, match)
     _check_new_variables(pattern, match)
     _check_arguments(pattern, match)
@@ -74,6 +75,52 @@ def _check_effects(pattern: Pattern, match: Match) -> None:
         faults -= disturbed(example.holes) - {"repeated"}
     if faults:
         raise NoSafeFixError(f"a call in it would be {min(faults)}")
+
+
+def _check_evaluation(pattern: Pattern, match: Match) -> None:
+    """Code that may act or fail must run when it did, and a chain must end where it did."""
+    after = pattern.after or ()
+    if pattern.placement is not Placement.INSTEAD:
+        return
+    for name in {hole.name for hole in holes_in(after)}:
+        nodes, shown = match.holes[name], [each.holes[name] for each in pattern.examples[:50]]
+        is_moved = _is_always_run(name, pattern.before) != _is_always_run(name, after)
+        if is_moved and _may_act(nodes) and not any(map(_may_act, shown)):
+            raise NoSafeFixError("part of it would run at another time")
+        if any(map(pattern.language.may_cut_short, nodes)):
+            is_chained = any(
+                _leads_a_chain(h) for h in holes_in((*pattern.before, *after)) if h.name == name
+            )
+            if is_chained and not (
+                _is_one_chain(name, pattern.before) and _is_one_chain(name, after)
+            ):
+                raise NoSafeFixError("its result would be another when the value is missing")
+
+
+def _may_act(nodes: Sequence[Node]) -> bool:
+    values = [node for node in nodes if not node.is_statement and node.role is not Role.BLOCK]
+    return any(map(has_effect, values)) or any(map(is_indexing, walk_all(values)))
+
+
+def _is_always_run(name: str, terms: Sequence[Term]) -> bool:
+    tops = {term.node for term in terms}
+    ways = (
+        takewhile(lambda n: n not in tops, (h.node, *h.node.ancestors()))
+        for h in holes_in(terms)
+        if h.name == name
+    )
+    return any(all(n.source.language.is_always_evaluated(n) for n in way) for way in ways)
+
+
+def _leads_a_chain(hole: Hole) -> bool:
+    return hole.node.is_first_in(Role.MEMBER) or hole.node.is_first_in(Role.CALL)
+
+
+def _is_one_chain(name: str, terms: Sequence[Term]) -> bool:
+    term = terms[0]
+    while isinstance(term, Tree) and term.node.role in (Role.MEMBER, Role.CALL):
+        term = term.children[0]
+    return isinstance(term, Hole) and term.name == name and term is not terms[0]
 
 
 def _check_operands(pattern: Pattern, match: Match) -> None:

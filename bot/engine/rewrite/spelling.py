@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bot.engine.patterns.context import is_in_annotation
 from bot.engine.patterns.terms import Reference
 from bot.engine.symbols import names
 from bot.engine.syntax.language import Import, Symbol
@@ -30,6 +31,7 @@ def spell(reference: Reference, place: Node, *, as_example: bool) -> tuple[str, 
     if not as_example and (spelt := _with_own_names(symbol, place)):
         return spelt, None
     declared = names.declarations_of(reference.node.leftmost)
+    declared = sorted(declared, key=lambda each: not source.language.imported_as(each))
     if not as_example and (own := _import_from_same_module(symbol, place)):
         chain, root, start, declared = symbol[-1:], symbol[-1], symbol, [own]
     if names.lookup(root, place) or not declared or _is_used_freely(root, source):
@@ -39,6 +41,8 @@ def spell(reference: Reference, place: Node, *, as_example: bool) -> tuple[str, 
         and not declared[0].enclosing_function
     ):
         raise NoSafeFixError("the name that it needs is imported only under a condition")
+    if source.language.is_only_for_types(declared[0]) and not is_in_annotation(place):
+        raise NoSafeFixError("the name that it needs is imported only for types")
     wanted = Import(root, start, declared[0])
     if not source.language.can_import(wanted, source):
         raise NoSafeFixError("the new name cannot be imported here")
@@ -61,6 +65,8 @@ def _stands_for(name: str, symbol: Symbol, place: Node) -> bool:
     if meaning is None or not names.same_symbol(meaning, symbol, source.language, source.project):
         return False
     found = names.lookup(name, place)
+    if found and all(map(source.language.is_only_for_types, found)):
+        return is_in_annotation(place)
     if not found or place.enclosing_function or found[0].start < place.start:
         return True
     # Code that runs as the file loads cannot use what is defined further down.

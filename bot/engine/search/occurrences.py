@@ -49,7 +49,7 @@ def matches_of(
             pull.hit_limit(f"only {limits.PLACES_PER_PATTERN:,} places of a change were judged")
             return
         own: dict[tuple[Node, ...], Match] = {}
-        with pull.skipping_if_too_deep(source.path):
+        with pull.guarded(source.path):
             for word in words_in_file[source.path]:
                 matches = _matches_in(source, pattern, word, matcher, in_match=clues.in_match)
                 own |= {each.nodes: each for each in matches}

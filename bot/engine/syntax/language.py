@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
@@ -290,8 +290,24 @@ class Language(ABC):
         self, source: Source, add: Sequence[Import], remove: Sequence[Node]
     ) -> list[Splice]: ...
 
-    def parses_strictly(self, statement: Node) -> bool:
-        """For a rewritten statement, where the tolerant parser accepts too much."""
+    def opening_for(self, code: bytes, statement: Node) -> bytes:
+        """What must come before the code for it to start this statement."""
+        return b""
+
+    def is_only_for_types(self, declaration: Node) -> bool:
+        """Whether the name does not exist when the code runs."""
+        return False
+
+    def is_always_evaluated(self, node: Node) -> bool:
+        """Whether it runs once each time that its parent does."""
+        return node.field != "body" and node.role is not Role.BLOCK
+
+    def may_cut_short(self, value: Node) -> bool:
+        """Whether members and calls that follow the value are skipped when it is missing."""
+        return False
+
+    def parses_strictly(self, statement: Node, models: Iterable[Source]) -> bool:
+        """For a rewritten statement. It may use newer syntax only if one of the models does."""
         return True
 
     def is_consistent(self, statement: Node) -> bool:

@@ -181,6 +181,12 @@ class Node:
             node = node.child_at(offset)
         return node if node and node.parent else None
 
+    def innermost_at(self, offset: int) -> Node:
+        node = self
+        while inner := node.child_at(offset):
+            node = inner
+        return node
+
     def dotted(self) -> tuple[str, ...] | None:
         """`("a", "b", "c")` for `a.b.c`; None for anything but a chain of names."""
         labels = []

@@ -105,8 +105,21 @@ def spec_of(lines: tuple[str, ...]) -> GitIgnoreSpec:
     return GitIgnoreSpec.from_lines(lines)
 
 
+def _is_made_by_a_tool(content: bytes) -> bool:
+    is_minified = len(content) > _MINIFIED_LINE_BYTES * (content.count(b"\n") + 3)
+    is_built = _BUILT.search(content, 0, 2_000) or _SOURCE_MAP.search(content[-200:])
+    return is_minified or bool(is_built or _GENERATED_NOTICE.search(content, 0, 600))
+
+
+def _lines_of(path: str, project: Project) -> list[str]:
+    return (project.snapshot.read(path) or b"").decode("utf-8-sig", "replace").splitlines()
+
+
 class PathFilter:
-    def __init__(self, project: Project, options: Options) -> None:
+    """What leaves a file out is read from `base`, so that no pull request can hide its changes."""
+
+    def __init__(self, project: Project, options: Options, base: Project | None = None) -> None:
+        self._base = base or project
         self._project = project
         self._options = options
         self._attributes: dict[str, list[tuple[GitIgnoreSpec, bool]]] = {}
@@ -128,10 +141,13 @@ class PathFilter:
             return declared
         if _NOT_WRITTEN_HERE.search(path):
             return True
-        content = self._project.snapshot.read(path) or b""
-        is_minified = len(content) > _MINIFIED_LINE_BYTES * (content.count(b"\n") + 3)
-        is_built = _BUILT.search(content, 0, 2_000) or _SOURCE_MAP.search(content[-200:])
-        return is_minified or bool(is_built or _GENERATED_NOTICE.search(content, 0, 600))
+        earlier = self._base.snapshot.read(path)
+        is_made = _is_made_by_a_tool(
+            (self._project.snapshot.read(path) if earlier is None else earlier) or b""
+        )
+        if is_made and earlier is None and self._project.language_of(path):
+            self._project.skipped[path] = "it is new, and looks generated"
+        return is_made
 
     def _declared_foreign(self, path: str) -> bool | None:
         """What the nearest `.gitattributes` says, if any says anything."""
@@ -146,7 +162,7 @@ class PathFilter:
 
     def _rules_in(self, folder: str) -> list[tuple[GitIgnoreSpec, bool]]:
         if folder not in self._attributes:
-            lines = map(str.split, self._lines_of(posixpath.join(folder, ".gitattributes")))
+            lines = map(str.split, _lines_of(posixpath.join(folder, ".gitattributes"), self._base))
             self._attributes[folder] = [
                 (spec_of((words[0],)), not found[1] and found[2] != "false")
                 for words in lines
@@ -154,12 +170,8 @@ class PathFilter:
             ]
         return self._attributes[folder]
 
-    def _lines_of(self, path: str) -> list[str]:
-        content = self._project.snapshot.read(path) or b""
-        return content.decode("utf-8-sig", "replace").splitlines()
-
     def is_ignored_by_git(self, path: str) -> bool:
-        lines = self._lines_of(".gitignore")
+        lines = _lines_of(".gitignore", self._project)
         named = tuple(line for line in lines if line.endswith(posixpath.basename(path)))
         return bool(named) and spec_of(named).match_file(path)
 

@@ -75,6 +75,9 @@ class Project:
             self.skipped[path] = "not text in the encoding that it declares"
             return None
         source = Source(path, text, encoding, language, self)
+        if source.root.raw.descendant_count > limits.FILE_NODES:
+            self.skipped[path] = f"more than {limits.FILE_NODES:,} pieces of syntax"
+            return None
         if source.root.raw.has_error:
             self.skipped[path] = "syntax error"
             return None

@@ -37,6 +37,10 @@ _OPERATORS = {each: _NULLISH + at for at, level in enumerate(_LEVELS) for each i
 _LOGICAL = range(_NULLISH, _NULLISH + 3)
 _TIGHT_FIRST = ("subscript_expression", "non_null_expression", "array_type", "lookup_type")
 _OF_ES_MODULES = ("import_statement", "export_statement")
+_CONTINUES = (b"(", b"[", b"`", b"+", b"-", b"/")
+_CONTINUED = ("call_expression", "subscript_expression")
+_CHAINED = (*_CONTINUED, "member_expression", "non_null_expression")
+_BROKEN_OFF = re.compile(rb"[ \t]*(//.*)?\r?\n\s*[(\[`]")
 _LOOKS_LIKE_STATEMENT = re.compile(rb"\{|(async\s+)?function\b|class\b")
 
 
@@ -90,6 +94,36 @@ class Writing(Language):
         if not _uses_semicolons(source):
             return re.sub(rb";(?=\r?\n|\Z)", b"", statement)
         return statement if statement.endswith((b";", b"}")) else statement + b";"
+
+    def opening_for(self, code: bytes, statement: Node) -> bytes:
+        previous = statement.siblings[statement.index - 1] if statement.index else None
+        is_open = previous is not None and not previous.code.endswith((b";", b":"))
+        return b";" if is_open and code.startswith(_CONTINUES) else b""
+
+    def is_consistent(self, statement: Node) -> bool:
+        """Nor does a line that was meant to start a statement go on with the one above it."""
+        text, nodes = statement.source.text, statement.walk(into_blocks=False)
+        calls = (each.children for each in nodes if each.kind in _CONTINUED)
+        is_joined = any(_BROKEN_OFF.match(text, each[0].outer_end) for each in calls)
+        return not is_joined and super().is_consistent(statement)
+
+    def is_only_for_types(self, declaration: Node) -> bool:
+        holders = (declaration.statement, _item_of(declaration))
+        return any(each.code.startswith((b"import type ", b"type ")) for each in holders)
+
+    def is_always_evaluated(self, node: Node) -> bool:
+        parent = node.parent
+        is_choice = parent is not None and (
+            parent.kind == "ternary_expression" or self.precedence(parent) in _LOGICAL
+        )
+        return not (is_choice and node.index) and super().is_always_evaluated(node)
+
+    def may_cut_short(self, value: Node) -> bool:
+        while value.outer_start == value.start and value.children and value.kind in _CHAINED:
+            if any(child.code == b"?." for child in value.children):
+                return True
+            value = value.children[0]
+        return False
 
     def can_hold(self, statement: Node, source: Source) -> bool:
         """Node refuses `import` and `export` in a CommonJS file."""

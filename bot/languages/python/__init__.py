@@ -7,11 +7,12 @@ from bot.languages.python.contracts import Contracts
 from bot.languages.python.glance import may_name
 from bot.languages.python.modules import Modules
 from bot.languages.python.scopes import Scopes
+from bot.languages.python.strictness import Strictness
 from bot.languages.python.trees import Trees
 from bot.languages.python.writing import Writing
 
 
-class Python(Trees, Scopes, Modules, Contracts, Writing):
+class Python(Trees, Scopes, Modules, Contracts, Writing, Strictness):
     name = "python"
     suffixes = (".py", ".pyi")
     doc_tags = frozenset({"python", "python3", "py", "pycon", "ipython"})

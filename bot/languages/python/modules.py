@@ -162,7 +162,7 @@ def _holds_modules(project: Project, folder: str) -> bool:
 
 def spell_module(module: Symbol, source: Source, *, relative: bool) -> str:
     """How `source` names the module; empty if it cannot reach it."""
-    if module[0] != ".":
+    if module[:1] != (".",):
         return ".".join(module)
     parts, folder = list(module[1:]), source.path.split("/")[:-1]
     shared = len(posixpath.commonprefix([parts, folder]))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from bot.engine.syntax import splices
 from bot.engine.syntax.language import TIGHTEST, Import, Language
-from bot.engine.syntax.nodes import DEFINITIONS, Node, Role, Source
+from bot.engine.syntax.nodes import Node, Role, Source
 from bot.engine.syntax.splices import Splice
 from bot.languages.python.modules import spell_module
 
@@ -25,7 +25,6 @@ _KINDS = {
 }
 _OPERATORS = {"or": _OR, "and": 5, "|": 8, "^": 9, "&": 10, "<<": 11, ">>": 11, "+": 12, "-": 12}
 _OPERATORS |= dict.fromkeys(("*", "/", "//", "%", "@"), 13) | {"**": _POWER}
-_DEEPEST_STATEMENT = 150
 _TAKES_ANYTHING = ("expression_statement", "assignment", "augmented_assignment")
 
 
@@ -79,44 +78,27 @@ class Writing(Language):
             written = _statement_for(wanted, source)
             assert written is not None
             changes += _addition(source, *written, leaving)
+        emptied = []
         for statement in dict.fromkeys(item.statement for item in leaving):
             gone = [item for item in leaving if item.parent is statement]
-            emptied = len(gone) == len(_items(statement))
-            changes += splices.removals([statement]) if emptied else _without(statement, gone)
-        return changes
+            if len(gone) == len(_items(statement)):
+                emptied.append(statement)
+            else:
+                changes += _without(statement, gone)
+        return changes + splices.removals(emptied)
 
-    def parses_strictly(self, statement: Node) -> bool:
-        import libcst
+    def is_only_for_types(self, declaration: Node) -> bool:
+        conditions = filter(None, (each.child("condition") for each in declaration.ancestors()))
+        return any(each.last_name == "TYPE_CHECKING" for each in conditions)
 
-        if _is_too_deep(statement):
-            return False
-        try:
-            libcst.parse_module(_standalone(statement))
-        except (libcst.ParserSyntaxError, libcst.CSTValidationError):
-            return False
-        return True
-
-
-def _is_too_deep(statement: Node) -> bool:
-    """libcst's parser recurses without a limit, and would take the process down with it."""
-    level = [statement.raw]
-    for depth in range(_DEEPEST_STATEMENT):
-        left = _DEEPEST_STATEMENT - depth
-        level = [child for raw in level if raw.descendant_count > left for child in raw.children]
-        if not level:
-            return False
-    return True
-
-
-def _standalone(statement: Node) -> str:
-    """Under an `if`, the statement keeps its indentation, and so do strings that span lines."""
-    source, code = statement.source, statement.code
-    indent = source.indent_at(statement.start)
-    if statement.role is Role.DECORATOR:
-        code += b"\n" + indent + b"def f(): pass"
-    elif statement.role in DEFINITIONS and (body := statement.child("body")) and body.children:
-        code = source.text[statement.start : body.start] + b"pass"  # the body is checked apart
-    return ((b"if 1:\n" if indent else b"") + indent + code + b"\n").decode()
+    def is_always_evaluated(self, node: Node) -> bool:
+        parent = node.parent
+        if parent is None or parent.kind == "conditional_expression":
+            return parent is None or node.index == 2
+        if parent.kind.endswith(("_comprehension", "generator_expression")):
+            return node.index == 1  # the first `for`
+        is_later_operand = parent.kind == "boolean_operator" and node.index > 0
+        return not is_later_operand and super().is_always_evaluated(node)
 
 
 def _statement_for(wanted: Import, source: Source) -> tuple[str, str] | None:

@@ -5,7 +5,7 @@ It must show the definition, what became of it, and that the place's name resolv
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from bot.engine.change.analysis import Analysis
 from bot.engine.change.definitions import Fate, Upheaval
@@ -27,7 +27,8 @@ from bot.engine.detectors.broken_use.mending import Models
 from bot.engine.detectors.broken_use.uses import StaleUse
 from bot.engine.detectors.candidates import Dismissal, Outcome, Passage
 from bot.engine.detectors.exclusions.on_purpose import FALLBACK, MARKED, is_fallback
-from bot.engine.syntax.nodes import Node
+from bot.engine.symbols import classes, names
+from bot.engine.syntax.nodes import Node, Role, Source
 from bot.engine.syntax.paths import is_marked_ignored
 
 _OF_USES = (Fate.OUTGROWN, Fate.RENAMED_IN_USES)  # the definition itself is as it was
@@ -36,10 +37,13 @@ _OF_USES = (Fate.OUTGROWN, Fate.RENAMED_IN_USES)  # the definition itself is as 
 def detect(analysis: Analysis) -> Iterator[Outcome]:
     pull, upheavals = analysis.pull, analysis.upheavals
     pull.head.expect_searches(e.name for e in upheavals if e.is_shared and e.fate not in _OF_USES)
-    found = [
-        *renamed_uses.definitions_left_behind(upheavals, pull),
-        *(each for upheaval in upheavals for each in _left_by(upheaval, pull)),
-    ]
+    found: list[StaleUse | Passage | Dismissal] = []
+    with pull.guarded():
+        found += list(renamed_uses.definitions_left_behind(upheavals, pull))
+    for upheaval in upheavals:
+        with pull.guarded():
+            found += list(_left_by(upheaval, pull))
+    bundles = _bundles(each for each in found if isinstance(each, StaleUse))
     models, seen = Models(analysis), set[Node]()
     for each in found:
         if not isinstance(each, StaleUse):
@@ -48,7 +52,9 @@ def detect(analysis: Analysis) -> Iterator[Outcome]:
             seen.add(each.node)
             why = _why_it_stays(each)
             yield from (
-                [Dismissal(each.upheaval, each.node, why)] if why else models.ways_to_mend(each)
+                [Dismissal(each.upheaval, each.node, why)]
+                if why
+                else models.ways_to_mend(each, bundles.get((each.upheaval, each.node.source)))
             )
     answered = {each.upheaval if isinstance(each, StaleUse) else each.subject for each in found}
     for upheaval in upheavals:
@@ -56,6 +62,20 @@ def detect(analysis: Analysis) -> Iterator[Outcome]:
             yield Dismissal(upheaval, None, "no use of it is left behind")
     yield from parameters.not_handed_down(analysis)
     yield from examples_in_documents(upheavals, pull)
+
+
+def _bundles(uses: Iterable[StaleUse]) -> dict[tuple[Upheaval, Source], Hashable]:
+    """What still works under the old name must be renamed with all its uses, or not at all."""
+    found: dict[tuple[Upheaval, Source], Hashable] = {}
+    renamed = [use for use in uses if use.upheaval.fate in (Fate.RENAMED, Fate.RENAMED_IN_USES)]
+    defined = {use.upheaval for use in renamed if classes.class_defining(use.node)}
+    for use in renamed:
+        upheaval, node = use.upheaval, use.node
+        if upheaval in defined or upheaval.fate is Fate.RENAMED_IN_USES:
+            found[upheaval, node.source] = upheaval
+        elif node.role is Role.LITERAL or (node.role is Role.NAME and names.declarations_of(node)):
+            found[upheaval, node.source] = upheaval, node.source
+    return found
 
 
 def _why_it_stays(use: StaleUse) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import islice
@@ -22,7 +22,6 @@ from bot.engine.patterns.matching import Match
 from bot.engine.patterns.pattern import Pattern
 from bot.engine.patterns.terms import Tree, holes_in, leaves_in
 from bot.engine.search.occurrences import matches_around
-from bot.engine.symbols import names
 from bot.engine.syntax.nodes import IDENTIFIERS, Node, Role
 
 _LISTS = (Role.ARGUMENTS, Role.PARAMETERS)
@@ -38,12 +37,13 @@ class Models:
         self._pull = analysis.pull
         self._about = cache(self._patterns_about)
 
-    def ways_to_mend(self, use: StaleUse) -> Iterator[Candidate]:
+    def ways_to_mend(self, use: StaleUse, bundle: Hashable) -> Iterator[Candidate]:
         """The same place once for each; settling keeps the best."""
         upheaval, node = use.upheaval, use.node
         is_broken = upheaval.fate is not Fate.DEPRECATED
-        plain = Candidate(Kind.BROKEN_USE, upheaval, use.fact, (node,), is_broken=is_broken)
-        is_all_or_none = upheaval.fate is Fate.RENAMED_IN_USES
+        plain = Candidate(
+            Kind.BROKEN_USE, upheaval, use.fact, (node,), is_broken=is_broken, bundle=bundle
+        )
         is_modelled = upheaval.fate in _MODELLED
         for pattern, examples in self._about(_subject(node)) if is_modelled else ():
             says_more = len(pattern.edits) > 1 and any(
@@ -55,10 +55,7 @@ class Models:
                     yield replace(
                         plain, subject=pattern, nodes=match.nodes, match=match, no_fix=no_fix
                     )
-        # A bare name that is renamed here must be renamed in its import or declaration too.
-        is_declared = node.role is Role.NAME and bool(names.declarations_of(node))
-        is_declared |= node.role is Role.LITERAL
-        yield replace(plain, fix=use.fix, no_fix=use.no_fix, is_tied=is_declared or is_all_or_none)
+        yield replace(plain, fix=use.fix, no_fix=use.no_fix)
 
     @cached_property
     def _edits_by_subject(self) -> dict[str, list[Edit]]:

@@ -6,11 +6,11 @@ import re
 from collections.abc import Set
 
 from bot.engine.change.pull_request import PullRequest
+from bot.engine.detectors.exclusions.replacement import is_inside_replacement
 from bot.engine.patterns.context import Context, Position
 from bot.engine.patterns.terms import Reference, leaves_in
-from bot.engine.symbols import names
 from bot.engine.symbols.deprecation import is_deprecated
-from bot.engine.syntax.nodes import DEFINITIONS, Node, Role
+from bot.engine.syntax.nodes import DEFINITIONS, Node
 from bot.engine.syntax.paths import is_marked_ignored, is_test
 
 MARKED = "a comment says to ignore it"
@@ -24,7 +24,7 @@ def must_stay(place: Context) -> str | None:
         return MARKED
     if _is_fallback(place):
         return FALLBACK
-    if _is_inside_replacement(place):
+    if is_inside_replacement(place):
         return "it is the body of the replacement itself"
     around = (node for node in place.first.ancestors() if node.role in DEFINITIONS)
     if not place.is_in_annotation and any(map(is_deprecated, around)):
@@ -77,39 +77,3 @@ def _respells_for_another_file(place: Context) -> bool:
     # A longer way to the repository's own name may be the only one that is going to last.
     is_qualified = is_own and len(new.node.dotted() or ()) > len(old.node.dotted() or ())
     return not (is_qualified or place.first.source.path in pattern.paths)
-
-
-def _is_at_home_of_replacement(place: Context) -> bool:
-    """A module that wraps a library's name for all the others needs the library's own."""
-    pattern, source = place.pattern, place.first.source
-    old, new = pattern.before[0], (pattern.after or pattern.before)[0]
-    if not (isinstance(old, Reference) and isinstance(new, Reference)) or not pattern.edits:
-        return False
-    if old.symbol[0].startswith(".") or old.symbol[-1] != new.symbol[-1]:
-        return False
-    located = pattern.language.locate(new.symbol, source.project)
-    return located is not None and located[0] == source.path
-
-
-def _is_inside_replacement(place: Context) -> bool:
-    """Whether the new code would be calling the very definition that it stands in."""
-    pattern, first = place.pattern, place.first
-    if _is_at_home_of_replacement(place):
-        return True
-    around = {names.name_of(node) for node in first.ancestors() if node.role in DEFINITIONS}
-    kept = {leaf.node.last_name for leaf in leaves_in(pattern.before)}
-    for leaf in leaves_in(pattern.after or ()):
-        if leaf.node.last_name not in around:
-            continue
-        if isinstance(leaf, Reference):
-            found = names.resolve(leaf.symbol, pattern.language, first.source.project).declaration
-            definition = names.definition_named_by(found) if found else None
-            if definition and definition.role is Role.FUNCTION and definition.contains(first):
-                return True
-        elif leaf.node.text not in kept and _is_called_or_member(leaf.node):
-            return True
-    return False
-
-
-def _is_called_or_member(name: Node) -> bool:
-    return name.parent is not None and name.parent.role in (Role.MEMBER, Role.CALL)

@@ -17,4 +17,5 @@ from bot.engine.model.results import Kind
 def detect(analysis: Analysis) -> Iterator[Outcome]:
     for pattern in analysis.patterns:
         if not pattern.known:
-            yield from leftovers(pattern, analysis, Kind.SWEEP)
+            with analysis.pull.guarded():
+                yield from list(leftovers(pattern, analysis, Kind.SWEEP))

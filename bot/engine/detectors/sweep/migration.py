@@ -97,7 +97,11 @@ def _is_worth_a_look(examples: Examples, tally: Tally) -> bool:
         return tally.made >= _SEVERAL or is_named
     if tally.is_everyday:
         return is_named and examples.swap_a_named_thing and bool(examples.grounds)
-    is_replaced = examples.write_a_new_word and not examples.choose_a_type and (is_named or examples.are_most_of_the_work)
+    is_replaced = (
+        examples.write_a_new_word
+        and not examples.choose_a_type
+        and (is_named or examples.are_most_of_the_work)
+    )
     return tally.made >= _SEVERAL and is_replaced
 
 
