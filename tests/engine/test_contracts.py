@@ -200,3 +200,15 @@ def test_an_import_that_is_a_fallback_stays(pull):
         {"cards.py": SYNC, "a.py": user}, {"cards.py": SYNC.replace("is_member", "belongs")}
     )
     assert "a fallback" in reasons(request)
+
+
+def test_a_method_of_the_same_name_that_refuses_what_a_call_now_passes(pull):
+    shelves = "class Shelf: ...\nclass Open(Shelf):\n    def find(self, title{}): ...\n"
+    shelves += "class Locked(Shelf):\n    def find(self, title): ...\n"
+    shelves += "class Index:\n    def find(self, title): ...\n"
+    desk = "def search(shelves):\n    return [each.find('a'{}) for each in shelves]\n"
+    base = {"shelves.py": shelves.format(""), "desk.py": desk.format("")}
+    head = {"shelves.py": shelves.format(", year=None"), "desk.py": desk.format(", year=1")}
+    review = pull(base, head).review()
+    assert [each.place.class_name for each in review.findings] == ["Locked"]
+    assert [each.place.class_name for each in review.hints] == ["Index"]

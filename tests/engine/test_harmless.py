@@ -116,10 +116,8 @@ def test_a_line_that_opens_with_a_bracket_does_not_go_on_with_the_last(pull):
 
 
 def test_two_items_do_not_go_where_one_stood(pull):
-    sweep = Sweep(
-        "return (errors.Gone, %)", "return (errors.Lost, errors.Late, %)", "import errors"
-    )
-    left = "import errors\ntry:\n    go()\nexcept errors.Gone:\n    pass\n"
+    sweep = Sweep("return (KeyError, %)", "return (OSError, EOFError, %)")
+    left = "try:\n    go()\nexcept KeyError:\n    pass\n"
     assert "room for only one" in why_no_fix(sweep.leaving(pull, left))
 
 

@@ -176,12 +176,6 @@ def test_arguments_that_move_to_a_call_which_may_not_take_them(pull):
     )
 
 
-def test_a_new_keyword_that_takes_after_its_neighbour(pull):
-    sweep = Sweep("web.get(%, proxies=[])", "web.get(%, proxy=None, proxies=[])", "import web")
-    left = "import web\nweb.get(a, timeout=1)\nweb.get(a, proxies=[])\n"
-    assert places(sweep.leaving(pull, left).review()) == [("shop/left.py", 3)]
-
-
 def test_an_inserted_statement_beside_an_import(pull):
     page = "import kit\n{}\ndef {}(): ...\n"
     base = {f"{name}.py": page.format("", name) for name in "abcd"}

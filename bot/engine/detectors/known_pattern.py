@@ -13,7 +13,7 @@ from bot.engine.change.analysis import Analysis
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome
 from bot.engine.detectors.exclusions import WRITTEN_HERE, exclusion, other_form
-from bot.engine.detectors.sweep.leftovers import leftovers
+from bot.engine.detectors.sweep.leftovers import leftovers_of
 from bot.engine.model.results import Fact, Kind, literally
 from bot.engine.patterns.compiling import BadTemplateError, compile_record
 from bot.engine.patterns.context import Context, examples_of
@@ -42,7 +42,7 @@ def _left_of(pattern: Pattern, record: PatternRecord, analysis: Analysis) -> Ite
     if not pattern.edits or (is_given and pattern.holds_anywhere):
         found = _everywhere(pattern, record, analysis.pull)
     else:
-        found = leftovers(pattern, analysis, _KIND)
+        found = leftovers_of(pattern, analysis, _KIND)
     for each in found:
         node = each.nodes[0] if isinstance(each, Candidate) and record.landings else None
         if node and _was_done_meanwhile(node, analysis):

@@ -14,7 +14,7 @@ from bot.engine.patterns.pattern import Pattern, Placement
 from bot.engine.patterns.terms import Reference, Tree, leaves_in, words_of
 from bot.engine.symbols import names
 from bot.engine.symbols.names import is_distinctive
-from bot.engine.syntax.nodes import DEFINITIONS, Node, Role, Source, title_of
+from bot.engine.syntax.nodes import DEFINITIONS, Node, Role, Source
 from bot.engine.syntax.paths import spec_of
 
 
@@ -71,7 +71,7 @@ def _clues_for(pattern: Pattern, examples: Sequence[Context]) -> _Clues:
     is_argument = is_unnamed and any(each.changes_arguments for each in examples)
     is_tied = pattern.placement is Placement.INTO or not own or is_argument
     if is_tied and owners and all(map(str.isidentifier, owners)):
-        words = sorted(owners | _shared_neighbours(pattern))
+        words = sorted(owners)
         choices = tuple((word, *own) for word in words)
         return _Clues(choices, is_telling=True, in_match=False)
     labels = {each.label for each in examples}
@@ -92,15 +92,6 @@ def _clues_for(pattern: Pattern, examples: Sequence[Context]) -> _Clues:
     around = _longest_first(filter(str.isidentifier, set.intersection(*held))) if held else ()
     word = next(filter(is_distinctive, around), "")
     return _Clues(((word,),), is_telling=is_distinctive(word), in_match=False)
-
-
-def _shared_neighbours(pattern: Pattern) -> set[str]:
-    """A new parameter may follow another one through functions of any name."""
-    edits = pattern.edits
-    if len(edits) < 2 or edits[0].parent.role is not Role.PARAMETERS:
-        return set()
-    beside = (e.parent.children[max(e.index - 1, 0) : e.index + 1] for e in edits)
-    return set(filter(is_distinctive, set.intersection(*(set(map(title_of, b)) for b in beside))))
 
 
 def _is_long_and_unbound(pattern: Pattern) -> bool:

@@ -100,6 +100,7 @@ def _left_by(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Passa
             yield from deprecated.uses_of_deprecated(upheaval, pull)
         case Fate.RESHAPED:
             yield from signatures.unfit_uses(upheaval, pull)
+            yield from signatures.namesakes_that_refuse_it(upheaval, pull)
             yield from descriptions.stale_documentation(upheaval, pull)
             yield from descriptions.stale_declarations(upheaval, pull)
         case Fate.MADE_ASYNC:

@@ -42,7 +42,13 @@ class Models:
         upheaval, node = use.upheaval, use.node
         is_broken = upheaval.fate is not Fate.DEPRECATED
         plain = Candidate(
-            Kind.BROKEN_USE, upheaval, use.fact, (node,), is_broken=is_broken, bundle=bundle
+            Kind.BROKEN_USE,
+            upheaval,
+            use.fact,
+            (node,),
+            is_broken=is_broken,
+            bundle=bundle,
+            doubt=use.doubt,
         )
         is_modelled = upheaval.fate in _MODELLED
         for pattern, examples in self._about(_subject(node)) if is_modelled else ():

@@ -48,6 +48,43 @@ def unfit_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Dis
         )
 
 
+def namesakes_that_refuse_it(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:
+    """A call whose receiver is not known now needs the new signature, and these have the old."""
+    assert upheaval.old is not None and upheaval.new is not None
+    old, new = (function_named_by(name) for name in (upheaval.old, upheaval.new))
+    class_, name = classes.class_defining(upheaval.new), upheaval.name
+    if (
+        old is None
+        or new is None
+        or class_ is None
+        or not new.source.language.rejects_extra_arguments
+    ):
+        return
+    before, after = map(new.source.language.parameters_of, (old, new))
+    edited = (edit.new_parent for edit in pull.edits if edit.new_parent.role is Role.ARGUMENTS)
+    if not any(_needs(each, name, before, after) for each in edited):
+        return
+    family = set(classes.lineage_of(class_).classes)
+    for source in sources_with(name, upheaval, pull):
+        for node in source.identifiers(name):
+            other, method = classes.class_defining(node), names.definition_named_by(node)
+            listed = method.child_in(Role.PARAMETERS) if method else None
+            if other and method and listed and source.language.parameters_of(method) == before:
+                is_related = not family.isdisjoint(classes.lineage_of(other).classes)
+                doubt = "that call may never reach this class" * (not is_related)
+                yield from () if pull.wrote([listed]) else [StaleUse(upheaval, listed, doubt=doubt)]
+
+
+def _needs(
+    arguments: Node, name: str, before: Sequence[Parameter], after: Sequence[Parameter]
+) -> bool:
+    callee = arguments.siblings[0]
+    if callee.role is not Role.MEMBER or callee.last_name != name or name.endswith("__"):
+        return False
+    is_unknown = not (classes.lineage_of_receiver(callee) or names.is_imported(callee.leftmost))
+    return is_unknown and _fits(arguments, after) and not _fits(arguments, before)
+
+
 def _calls_of(function: Node, upheaval: Upheaval, pull: PullRequest) -> Iterator[Node]:
     assert upheaval.new is not None
     class_ = classes.class_defining(upheaval.new)

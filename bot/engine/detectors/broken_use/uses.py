@@ -66,6 +66,7 @@ class StaleUse:
     fix: Splice | None = None
     is_guess: bool = False  # what the pull request did at other uses comes first
     no_fix: str = ""
+    doubt: str = ""
     witness: Node | None = None  # the call that shows it, if the definition is what was missed
 
     @property

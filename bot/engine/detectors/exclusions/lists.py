@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from bot.engine.patterns.context import Context
 from bot.engine.patterns.pattern import Placement
-from bot.engine.patterns.terms import leaves_in
 from bot.engine.symbols import classes, names
 from bot.engine.symbols.deprecation import decorators_of
 from bot.engine.syntax.nodes import Node, Role, title_of
@@ -15,10 +14,6 @@ from bot.engine.syntax.nodes import Node, Role, title_of
 def other_list(place: Context, examples: Sequence[Context]) -> str | None:
     if place.changes_arguments and (difference := _other_call(place, examples)):
         return difference
-    if _lacks_shared_keyword(place, examples):
-        return "it lacks a keyword that every example passed on"
-    if _lacks_neighbour(place, examples):
-        return "it lacks the item beside which every example put the new one"
     if _has_other_entries(place, examples):
         return "it has other entries than the examples had"
     return None
@@ -72,50 +67,18 @@ def _takes_keyword(place: Context) -> bool | None:
     return None if any(each.variadic and each.keyword for each in parameters) else False
 
 
-def _lacks_shared_keyword(place: Context, examples: Sequence[Context]) -> bool:
-    """Where arguments move to another call, which may take only those that the examples had."""
-    pattern = place.pattern
-    old, new = (
-        {leaf.node.last_name for leaf in leaves_in(s)}
-        for s in (pattern.before, pattern.after or ())
-    )
-    if not old < new or len(examples) < 2:
-        return False
-
-    def keywords(at: Context) -> set[str]:
-        filled = (node for run in at.match.holes.values() for node in run)
-        items = (i for n in filled for i in (n.children if n.role is Role.ARGUMENTS else [n]))
-        return {title_of(item) for item in items if item.role is Role.KEYED}
-
-    everywhere = set.intersection(*map(keywords, examples))
-    return bool(everywhere) and everywhere.isdisjoint(keywords(place))
-
-
-def _lacks_neighbour(place: Context, examples: Sequence[Context]) -> bool:
-    """As where `proxy` joins each `proxies`. The new item takes after that one."""
-    edits = place.pattern.edits
-    if place.pattern.placement is not Placement.INTO or len(examples) < 2:
-        return False
-    new = title_of(edits[0].new[0])
-    beside = (
-        {title_of(n) for n in e.parent.children[max(e.index - 1, 0) : e.index + 1]} for e in edits
-    )
-    alike = {title for title in set.intersection(*beside) if len(new) > 3 and title[:4] == new[:4]}
-    return bool(alike) and alike.isdisjoint(map(title_of, place.first.children))
-
-
 def _has_other_entries(place: Context, examples: Sequence[Context]) -> bool:
     """An object or a dictionary is known by its keys, as a call is by what it calls."""
     if place.pattern.placement is not Placement.INTO or place.first.role is not Role.LIST:
         return False
-    ours, theirs = titles_in(place.first), [titles_in(each.first) for each in examples]
+    ours, theirs = _titles_in(place.first), [_titles_in(each.first) for each in examples]
     everywhere = set.intersection(*theirs)
     if len(examples) > 1 and 2 * len(everywhere & ours) < len(everywhere):
         return True
     return all(theirs) and all(map(ours.isdisjoint, theirs))
 
 
-def titles_in(holder: Node) -> set[str]:
+def _titles_in(holder: Node) -> set[str]:
     return set(filter(None, map(title_of, holder.children)))
 
 

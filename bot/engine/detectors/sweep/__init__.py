@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from bot.engine.change.analysis import Analysis
 from bot.engine.detectors.candidates import Outcome
-from bot.engine.detectors.sweep.leftovers import leftovers
+from bot.engine.detectors.sweep.leftovers import leftovers_of
 from bot.engine.model.results import Kind
 
 
@@ -18,4 +18,4 @@ def detect(analysis: Analysis) -> Iterator[Outcome]:
     for pattern in analysis.patterns:
         if not pattern.known:
             with analysis.pull.guarded():
-                yield from list(leftovers(pattern, analysis, Kind.SWEEP))
+                yield from list(leftovers_of(pattern, analysis, Kind.SWEEP))

@@ -19,7 +19,7 @@ from bot.engine.syntax.nodes import Node
 from bot.engine.syntax.paths import is_test
 
 
-def leftovers(pattern: Pattern, analysis: Analysis, kind: Kind) -> Iterator[Outcome]:
+def leftovers_of(pattern: Pattern, analysis: Analysis, kind: Kind) -> Iterator[Outcome]:
     if analysis.is_fragment(pattern):
         yield Dismissal(pattern, None, "it only ever came as part of a larger change")
         return

@@ -96,7 +96,8 @@ def _is_worth_a_look(examples: Examples, tally: Tally) -> bool:
     if tally.is_most:
         return tally.made >= _SEVERAL or is_named
     if tally.is_everyday:
-        return is_named and examples.swap_a_named_thing and bool(examples.grounds)
+        is_swap = is_named and examples.swap_a_named_thing
+        return is_swap and tally.made >= _SEVERAL and bool(examples.grounds)
     is_replaced = (
         examples.write_a_new_word
         and not examples.choose_a_type
