@@ -161,7 +161,7 @@ def test_a_file_does_not_come_to_start_with_a_blank_line(pull):
 
 def test_a_pattern_that_fails_costs_only_itself(pull, monkeypatch):
     edited = RENAME.leaving(pull, "import units\nunits.convert(1)\n")
-    edited.push({"shop/step0.py": None, "other.py": "from shop.step0 import step0\n"})
+    edited.push({"shop/step0.py": "", "other.py": "from shop.step0 import step0\n"})
     monkeypatch.setattr(leftovers, "Examples", None)
     review = review_commits(edited.folder, str(edited.base), str(edited.head))
     assert places(review) == [("other.py", 1)]
@@ -193,3 +193,11 @@ def test_a_file_of_very_many_nodes_costs_only_itself(pull):
     request.push({"dense.py": dense})
     review = request.review()
     assert (places(review), list(dict(review.skipped))) == ([("shop/left.py", 2)], ["dense.py"])
+
+
+def test_a_module_keeps_its_name_when_its_namesake_function_is_renamed(pull):
+    parse = "def {}(text):\n    return text.strip().split(',')\n"
+    user = "from shop.parse import {0}\nimport shop.parse\n{0}('a')\nshop.parse.{0}('b')\n"
+    base = {"shop/__init__.py": "", "shop/parse.py": parse.format("parse")}
+    request = pull(base | {"a.py": user.format("parse")}, {"shop/parse.py": parse.format("split")})
+    assert fixed(request.review()) == {"a.py": user.format("split")}

@@ -7,12 +7,27 @@ from pathlib import Path
 
 import pytest
 
-from tests.benchmarks.accuracy import small
+from tests.benchmarks.accuracy import pulls, small
 
-SUITE = tomllib.loads(Path(small.__file__).with_name("small.toml").read_text(encoding="utf-8"))
+COMMAND = shlex.join([sys.executable, "-m", "bot"])
+SMALL, PULLS = (
+    tomllib.loads(Path(scorer.__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    for scorer in (small, pulls)
+)
+NOT_PARSED = {"vue-svelte", "valid-ts-skipped"}
 
 
-@pytest.mark.parametrize("name", SUITE["case"])
-def test_small_case(name):
-    case, command = SUITE["case"][name], shlex.join([sys.executable, "-m", "bot"])
-    assert small.fault(case, SUITE["change"][case["change"]], command) is None
+def names(cases):
+    missed = pytest.mark.xfail(reason="no grammar reads these files", strict=True)
+    return [pytest.param(name, marks=[missed] * (name in NOT_PARSED)) for name in cases]
+
+
+@pytest.mark.parametrize("name", names(SMALL["case"]))
+def test_a_pull_request_of_one_file(name):
+    case = SMALL["case"][name]
+    assert small.fault(case, SMALL["change"][case["change"]], COMMAND) is None
+
+
+@pytest.mark.parametrize("name", names(PULLS))
+def test_a_pull_request_of_several_files(name):
+    assert list(pulls.faults(PULLS[name], COMMAND)) == []

@@ -62,7 +62,10 @@ def is_declaration(name: Node) -> bool:
 
 def declarations_of(name: Node) -> list[Node]:
     scope = name.source.language.scope_declared_in(name)
-    return declarations_in(scope, name.text) if scope else lookup(name.text, name)
+    if scope:
+        return declarations_in(scope, name.text)
+    # The other words of an import name things elsewhere, whatever this file calls its own.
+    return [] if name.statement.role is Role.IMPORT else lookup(name.text, name)
 
 
 def scope_of(name: Node) -> Node | None:

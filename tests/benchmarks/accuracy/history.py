@@ -53,7 +53,8 @@ def build(case: Case, repo: Scratch) -> list[tuple[int, int]]:
         shift[path] += old_count - new_count
         spans.append((at, at + old_count - 1) if old_count else (at - 1, at))
     repo.git("branch", "base", f"{commit}^")
-    repo.commit("head", commit, {path: b"\n".join(lines) for path, lines in files.items()})
+    undone = {path: b"\n".join(lines) for path, lines in files.items()}
+    repo.commit("head", commit, undone, repo.git("log", "-1", "--format=%B", commit))
     return spans
 
 
@@ -86,11 +87,13 @@ def differs(ours: bytes, authors: bytes, at: int, count: int, language: str) -> 
 def judge_held_back(
     case: Case, repo: Scratch, spans: list[tuple[int, int]], report: Report
 ) -> Scores:
-    found, exact, other = [], [], []
+    found, hinted, exact, other = [], [], [], []
+    hints = Report(report.hints, {}, [], 0.0)
     for edit, span in zip(case["undo"], spans, strict=True):
         path = edit["path"]
         hit = report.points_at(path, *span)
         found.append(hit)
+        hinted.append(hit or hints.points_at(path, *span))
         if not hit:
             continue
         head = repo.read("head", path)
@@ -100,6 +103,7 @@ def judge_held_back(
         exact.append(same)
         other.append(touched and not same)
     scores = {"held back: found": statistics.mean(found)}
+    scores["held back: found or hinted"] = statistics.mean(hinted)
     scores[f"held back: found, {case['shape']}"] = scores["held back: found"]
     if exact:
         scores["held back: fix equals the author's"] = statistics.mean(exact)

@@ -18,6 +18,8 @@ from bot.engine.syntax.splices import Splice
 
 _SHORT_CIRCUIT = re.compile(rb"&&|\|\||\?|\breturn\b[^\n]*\n|\bif\b")
 
+_FEW_NAMESAKES = 3  # a method that more classes have, such as `close`, says nothing of kinship
+
 
 def unfit_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Dismissal]:
     assert upheaval.old is not None and upheaval.new is not None
@@ -65,14 +67,21 @@ def namesakes_that_refuse_it(upheaval: Upheaval, pull: PullRequest) -> Iterator[
     if not any(_needs(each, name, before, after) for each in edited):
         return
     family = set(classes.lineage_of(class_).classes)
+    strangers = []
     for source in sources_with(name, upheaval, pull):
         for node in source.identifiers(name):
             other, method = classes.class_defining(node), names.definition_named_by(node)
             listed = method.child_in(Role.PARAMETERS) if method else None
-            if other and method and listed and source.language.parameters_of(method) == before:
-                is_related = not family.isdisjoint(classes.lineage_of(other).classes)
-                doubt = "that call may never reach this class" * (not is_related)
-                yield from () if pull.wrote([listed]) else [StaleUse(upheaval, listed, doubt=doubt)]
+            if not (other and method and listed) or pull.wrote([listed]):
+                continue
+            if source.language.parameters_of(method) != before:
+                continue
+            if family.isdisjoint(classes.lineage_of(other).classes):
+                strangers.append(StaleUse(upheaval, listed, doubt="that call may never reach it"))
+            else:
+                yield StaleUse(upheaval, listed)
+    if len(strangers) <= _FEW_NAMESAKES:
+        yield from strangers
 
 
 def _needs(
