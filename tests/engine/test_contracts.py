@@ -212,3 +212,12 @@ def test_a_method_of_the_same_name_that_refuses_what_a_call_now_passes(pull):
     review = pull(base, head).review()
     assert [each.place.class_name for each in review.findings] == ["Locked"]
     assert [each.place.class_name for each in review.hints] == ["Index"]
+
+
+def test_a_long_signature_is_shown_by_the_lines_that_changed(pull):
+    options = "".join(f"    option_number_{n}=None,\n" for n in range(20))
+    send = "def send(\n" + options + "{}):\n    pass\n"
+    base = {"mail.py": send.format("    urgent=False,\n")}
+    base["a.py"] = "from mail import send\nsend(urgent=True)\n"
+    [pattern, *_] = pull(base, {"mail.py": send.format("")}).review().patterns
+    assert (pattern.before, pattern.after) == ("def send(\n    urgent=False,", "def send(")

@@ -15,6 +15,7 @@ from bot.engine.symbols.places import place_of
 from bot.engine.syntax.nodes import Node, Role
 
 _LONGEST_SHOWN = 160  # bytes of an example's statement; of a longer one, only the edit is shown
+_MOST_LINES = 5
 
 
 def summary_of(subject: Subject) -> PatternSummary:
@@ -90,19 +91,22 @@ def _of_upheaval(upheaval: Upheaval) -> PatternSummary:
         sides, language = (upheaval.old_path, upheaval.new_path), ""
         places: tuple[Place, ...] = (Place(upheaval.new_path, 1, 1),) if upheaval.new_path else ()
     else:
-        sides, language = (
-            (_declaration(old), _declaration(new) if new else ""),
-            old.source.language.name,
-        )
+        sides = _declaration(old, new), _declaration(new, old) if new else ""
+        language = old.source.language.name
         places = (place_of(new),) if new else ()
     return PatternSummary(upheaval.id, language, *sides, evidence, places, sides)
 
 
-def _declaration(name: Node) -> str:
-    statement = name.statement
-    shown = _heading([statement.child("declaration") or statement])
-    return (
-        shown
-        if len(shown) <= 2 * _LONGEST_SHOWN
-        else name.source.line_at(name.start).strip().decode()
-    )
+def _declaration(name: Node, other: Node | None) -> str:
+    """Of a long one, the line of its name, and the few lines that the other version lacks."""
+    shown, counterpart = _whole_declaration(name), _whole_declaration(other) if other else ""
+    if max(len(shown), len(counterpart)) <= 2 * _LONGEST_SHOWN:
+        return shown
+    first = name.source.line_at(name.start).strip().decode()
+    kept = {first, *map(str.strip, (counterpart or shown).splitlines())}
+    changed = [line for line in shown.splitlines() if line.strip() not in kept]
+    return "\n".join([first, *changed[:_MOST_LINES]])
+
+
+def _whole_declaration(name: Node) -> str:
+    return _heading([name.statement.child("declaration") or name.statement])
