@@ -1,7 +1,8 @@
-"""The demo's project: a lending library that is moving to a clock which tests can stop.
+"""The demo's project: a lending library, and a pull request whose tests would pass.
 
-The pull request swaps `time.time()` for `clock.now()` four times and misses three places: one
-beside its own edits, one further down a file that it edited, and one under another name.
+It renames a variable of the environment that has a default, so the deployment's own value would be
+dropped without a word. It also swaps `time.time()` for `clock.now()` four times and misses three
+places: one beside its own edits, one further down a file that it edited, one under another name.
 """
 
 from __future__ import annotations
@@ -78,6 +79,20 @@ def fine_for(loan):
     return max(0, days_late) * CENTS_PER_DAY
 """
 
+_SETTINGS = """\
+import os
+
+SENDER = os.environ.get("{}", "library@localhost")
+"""
+
+_COMPOSE = """\
+services:
+  web:
+    build: .
+    environment:
+      MAIL_SENDER: desk@example.org
+"""
+
 
 def _before(source: str) -> str:
     return source.replace("from library import clock\n\n", "").replace("NOW", "time.time()")
@@ -88,13 +103,16 @@ def _after(source: str) -> str:
 
 
 BASE_FILES = {
+    "compose.yaml": _COMPOSE,
     "library/__init__.py": "",
     "library/fines.py": _FINES,
     "library/holds.py": _before(_HOLDS),
     "library/loans.py": _before(_LOANS),
+    "library/settings.py": _SETTINGS.format("MAIL_SENDER"),
 }
 CHANGED_FILES = {
     "library/clock.py": _CLOCK,
     "library/holds.py": _after(_HOLDS),
     "library/loans.py": _after(_LOANS),
+    "library/settings.py": _SETTINGS.format("REMINDER_SENDER"),
 }
