@@ -8,7 +8,7 @@ from bot.engine.change.analysis import Analysis, patterns_made_in
 from bot.engine.change.definitions import Upheaval, upheavals
 from bot.engine.change.intent import Intent
 from bot.engine.change.pull_request import PullRequest
-from bot.engine.detectors import broken_use, copy, known_pattern, sweep
+from bot.engine.detectors import broken_use, copy, dead_name, known_pattern, sweep
 from bot.engine.detectors.candidates import Outcome
 from bot.engine.findings.conclusion import conclude
 from bot.engine.model import collector
@@ -25,6 +25,7 @@ DETECTORS: dict[Kind, Callable[[Analysis], Iterator[Outcome]]] = {
     Kind.BROKEN_USE: broken_use.detect,
     Kind.KNOWN_PATTERN: known_pattern.detect,
     Kind.SWEEP: sweep.detect,
+    Kind.DEAD_NAME: dead_name.detect,
     Kind.COPY: copy.detect,
 }
 

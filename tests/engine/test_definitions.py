@@ -113,31 +113,6 @@ def test_names_that_only_label_are_not_uses(pull):
     assert "still has it" in reasons(pull(base, head))
 
 
-@pytest.mark.parametrize(
-    ("path", "page", "lines"),
-    [
-        ("docs/use.md", "Call add_tax.\n\n```python\nadd_tax(1)\n```\n", [4]),
-        ("docs/use.rst", "Call add_tax::\n\n    add_tax(1)\n\n>>> add_tax(2)\n", [3, 5]),
-        ("shop/cart.py", '"""\n>>> add_tax(1)\n"""\nnote = "add_tax(1)"\n', [2]),
-        ("CHANGELOG.md", "```python\nadd_tax(1)\n```\n", []),
-        ("docs/own.md", "```python\ndef check(add_tax):\n    add_tax(1)\n```\n", []),
-    ],
-)
-def test_examples_in_documents(pull, path, page, lines):
-    review = pull({**OLD, path: page}, NEW).review()
-    assert (places(review), fixed(review)) == ([(path, line) for line in lines], {})
-
-
-def test_a_document_about_a_librarys_member_of_the_same_name(pull):
-    base = {
-        "auth.py": "class Login:\n    kind = 1\n    def from_url(self): ...\n",
-        "use.md": "```python\nimport store\nstore.from_url(1)\nlogin.from_url(1)\n```\n",
-    }
-    assert places(pull(base, {"auth.py": "class Login:\n    kind = 1\n"}).review()) == [
-        ("use.md", 4)
-    ]
-
-
 def test_a_name_that_is_no_longer_exported_still_works_in_its_own_file(pull):
     page = "type Rate = number;\ntype Plan = {{ rate: Rate }};\nexport {{ {} }};\n"
     base = {"a.ts": page.format("Plan, Rate"), "b.ts": "import { Rate } from './a';\n"}

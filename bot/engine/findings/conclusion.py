@@ -12,6 +12,7 @@ from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome, Passa
 from bot.engine.findings import identity, report
 from bot.engine.findings.drafts import Draft
 from bot.engine.findings.fixing import Fixed, fix_file
+from bot.engine.findings.masking import without_secrets
 from bot.engine.findings.settling import settle
 from bot.engine.findings.summaries import summary_of
 from bot.engine.findings.wholes import Item, with_partners, withdraw_halves
@@ -68,7 +69,7 @@ def conclude(outcomes: Sequence[Outcome], analysis: Analysis) -> Review:
         *(each.subject for each in dismissals if each.at is None),
         *(d.subject for d in explained),
     ]
-    return Review(
+    review = Review(
         _summaries(subjects, findings),
         tuple(findings),
         tuple(hints),
@@ -78,6 +79,7 @@ def conclude(outcomes: Sequence[Outcome], analysis: Analysis) -> Review:
         tuple(map(report.dropped_of, explained)),
         _coverage(analysis),
     )
+    return without_secrets(review, pull)
 
 
 def _by_file(outcomes: Iterable[Outcome]) -> dict[Text, tuple[list[Candidate], list[Passage]]]:

@@ -15,6 +15,7 @@ class Kind(StrEnum):
     BROKEN_USE = "broken-use"
     KNOWN_PATTERN = "known-pattern"
     SWEEP = "sweep"
+    DEAD_NAME = "dead-name"
     COPY = "copy"
 
 

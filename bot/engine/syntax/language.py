@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
+from bot.engine.syntax.conventions import Convention
 from bot.engine.syntax.nodes import SEQUENCES, Node, Role, Source, title_of
 from bot.engine.syntax.splices import Splice
 
@@ -47,7 +48,7 @@ class Import:
 class Language(ABC):
     name: ClassVar[str]
     suffixes: ClassVar[tuple[str, ...]]
-    doc_tags: ClassVar[frozenset[str]]  # how documents label code blocks in this language
+    conventions: ClassVar[tuple[Convention, ...]] = ()
     manifests: ClassVar[tuple[str, ...]]  # files that give a folder its own dependencies
     constructors: ClassVar[frozenset[str]]
     builtins: ClassVar[frozenset[str]]

@@ -11,6 +11,7 @@ from bot.engine.model.results import Options
 from bot.engine.syntax.memo import remembered
 from bot.engine.syntax.nodes import Node, Role, Source
 from bot.engine.syntax.project import Project
+from bot.engine.syntax.text import Text
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -44,6 +45,13 @@ _SOURCE_MAP = re.compile(rb"(?m)^//# sourceMappingURL=")
 _TEST = re.compile(
     r"(^|/)(_*tests?_*|t|spec|testing)/|(^|/)(test_|conftest)|[._-](test|spec)(-d)?\.\w+$"
 )
+_DOCUMENT = re.compile(
+    r"\.(md|mdx|markdown|rst|adoc|asciidoc|rdoc|org)$|(^|/)([A-Z_]+(\.txt)?|docs?/.*\.txt)$"
+)
+_PROGRAM = re.compile(
+    r"\.(py[ix]?|[cm]?[jt]sx?|go|rs|java|kts?|scala|groovy|gradle|swift|dart|rb|php|pl|exs?|lua|cs"
+    r"|[ch](pp)?|cc|proto|vue|svelte|astro)$"
+)
 _ASSERTION = re.compile(rb"(await )?[\w.]*(assert|expect|should)")
 _ATTRIBUTE = re.compile(r"([-!]?)linguist-(?:generated|vendored)(?:=(\w+))?")
 _IGNORE_MARK = re.compile(rb"superpattern:\s*ignore", re.IGNORECASE)
@@ -57,6 +65,15 @@ def may_be_written_by_hand(path: str) -> bool:
 
 def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
+
+
+def is_document(path: str) -> bool:
+    return _DOCUMENT.search(path) is not None
+
+
+def is_program(path: str) -> bool:
+    """In any language, parsed or not. A shell script is none: its words are commands and flags."""
+    return _PROGRAM.search(path) is not None
 
 
 def is_assertion(statement: Node) -> bool:
@@ -93,6 +110,12 @@ def is_marked_ignored(node: Node) -> bool:
         for c in source.language.comment.finditer(source.text, start, end)
     )
     return any(_IGNORE_MARK.search(comment) for comment in comments)
+
+
+def is_line_marked_ignored(file: Text, offset: int) -> bool:
+    """The same in any text, for its line and the one above."""
+    start = file.line_start(max(file.line_start(offset) - 1, 0))
+    return _IGNORE_MARK.search(file.text, start, file.line_end(offset)) is not None
 
 
 @remembered

@@ -31,6 +31,9 @@ class Text:
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 
+    def start_of_line(self, number: int) -> int:
+        return self._line_starts[number - 1]
+
     def line_start(self, offset: int) -> int:
         return self.text.rfind(b"\n", 0, offset) + 1
 

@@ -14,7 +14,6 @@ from bot.languages.javascript.writing import Writing
 class JavaScript(Trees, Scopes, Modules, Contracts, Writing, Forms):
     name = "javascript"
     suffixes = SUFFIXES
-    doc_tags = frozenset({"javascript", "typescript", *(suffix[1:] for suffix in SUFFIXES)})
     manifests = ("package.json",)
     decision_points = staticmethod(decision_points)
 

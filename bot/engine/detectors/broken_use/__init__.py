@@ -22,7 +22,6 @@ from bot.engine.detectors.broken_use import (
     renamed_uses,
     signatures,
 )
-from bot.engine.detectors.broken_use.documents import examples_in_documents
 from bot.engine.detectors.broken_use.mending import Models
 from bot.engine.detectors.broken_use.uses import StaleUse
 from bot.engine.detectors.candidates import Dismissal, Outcome, Passage
@@ -61,7 +60,6 @@ def detect(analysis: Analysis) -> Iterator[Outcome]:
         if upheaval.is_shared and upheaval not in answered and upheaval.fate not in _OF_USES:
             yield Dismissal(upheaval, None, "no use of it is left behind")
     yield from parameters.not_handed_down(analysis)
-    yield from examples_in_documents(upheavals, pull)
 
 
 def _bundles(uses: Iterable[StaleUse]) -> dict[tuple[Upheaval, Source], Hashable]:
