@@ -12,7 +12,7 @@ from bot.engine.detectors.dead_name.excuses import (
     excuse_for,
     is_safe_to_rename,
 )
-from bot.engine.detectors.dead_name.grounds import Ground
+from bot.engine.detectors.dead_name.grounds import Ground, module_of
 from bot.engine.detectors.dead_name.losses import Leftover
 from bot.engine.detectors.dead_name.purposes import (
     is_main_program,
@@ -102,6 +102,9 @@ def _in_own_spelling(
         # Both names were in use, so they may be two values of one kind.
         sites = [each for each in sites if each.use is Use.PROSE and not is_program(each.file.path)]
     is_respelt = not suspect.new and _is_in_code_otherwise(suspect, found)
+    if not pull.head.snapshot.is_file(suspect.home):
+        # `broken-use` reports the import of the whole module.
+        sites = [each for each in sites if each.use is not Use.CODE or not module_of(each)]
     for site in sites:
         is_far = site.use is not Use.CODE and site.file.path not in suspect.removal.paths
         excuse = RESPELT if is_respelt and is_far else ""
