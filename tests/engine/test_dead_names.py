@@ -89,6 +89,13 @@ def test_a_name_that_lives_on_elsewhere_is_not_dead(pull, other):
     assert places(pull({**base, **other}, NEW).review()) == []
 
 
+def test_a_stand_in_for_a_name_that_the_platform_has_is_not_missed(pull):
+    base = {"compat.py": "class TimeoutError(OSError): ...\n", "use.md": "Catch `TimeoutError`.\n"}
+    head = {"compat.py": "x = 1\n"}
+    assert places(pull(base, head).review()) == [("use.md", 1)]
+    assert places(pull(base | {"a.py": "raise TimeoutError\n"}, head).review()) == []
+
+
 def test_a_path_that_is_left_out_keeps_a_name_alive_and_gets_no_finding(pull):
     base = {**OLD, "use.md": "Call `add_tax`.\n"}
     assert places(pull(base, NEW).review(exclude=("*.md",))) == []

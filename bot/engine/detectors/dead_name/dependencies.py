@@ -25,6 +25,10 @@ _LISTS = {  # a package in one line, by the name of the file
     r"pyproject\.toml|setup\.(py|cfg)": rb"""^\s*["']([A-Za-z][\w.-]+) ?(?:\[.*\])?[<>=~]=""",
 }
 _MOST_FILES = 20  # a name that more have means more than a package
+_IN_THE_RUNTIME = re.compile(  # the package only stood in for Node's own module
+    r"assert|buffer|constants|crypto|domain|events|fs|https?|os|path|process|punycode|querystring"
+    r"|stream|string_decoder|timers|tty|url|util|vm|zlib"
+)
 _AKIN = 70  # of 100
 
 
@@ -36,7 +40,7 @@ def leftovers(pull: PullRequest) -> Iterator[Leftover]:
         listings = [s for s in sites if name in _listed(s.file.path, s.file.line_at(s.start))]
         keys = (s for s in sites if s.is_quoted and s.after[1:2] == ":")
         is_pinned = any(_form(each.file.path) == _form(diff.old_path) for each in keys)
-        if is_pinned or (listings and not loss.new):
+        if is_pinned or _IN_THE_RUNTIME.fullmatch(name) or (listings and not loss.new):
             continue
         is_replaced = bool(loss.new) and len(parts_of(name)) > 1 and len(paths) <= _MOST_FILES
         for site in sites:

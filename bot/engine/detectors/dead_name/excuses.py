@@ -30,7 +30,7 @@ _DEFINES = rb"(?m)^[\s>.]*(async |export )*(def|class|function|const|let|var) (\
 
 
 def excuse_for(site: Site, loss: Loss, pull: PullRequest) -> str:
-    if not is_compound(loss.old) and not _is_marked_as_a_name(site):
+    if not is_compound(loss.old) and not _is_marked_as_a_name(site, loss.new):
         return EVERYDAY
     is_in_path = _OPENS_PATH.search(site.before) or _CLOSES_PATH.match(site.after)
     if is_in_path or re.search(f"{_KEPT_ELSEWHERE}$", site.before):
@@ -44,10 +44,10 @@ def excuse_for(site: Site, loss: Loss, pull: PullRequest) -> str:
     return BESIDE_NEW if any(abs(s.line - site.line) <= reach for s in successors) else ""
 
 
-def _is_marked_as_a_name(site: Site) -> bool:
+def _is_marked_as_a_name(site: Site, new: str) -> bool:
     return (
         site.use in (Use.KEY, Use.CODE)
-        or site.is_quoted
+        or (site.is_quoted and (bool(new) or site.before.endswith("`")))
         or site.is_flag
         or bool(re.match(r"\(|=[^=]", site.after))
         or (site.before.isspace() and site.after.startswith(":"))

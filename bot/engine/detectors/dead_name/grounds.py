@@ -13,7 +13,7 @@ from bot.engine.detectors.dead_name.sites import Site, Use
 from bot.engine.detectors.dead_name.spellings import is_compound
 from bot.engine.symbols import names
 
-_DECLARES_FLAG = re.compile(r"(?i)(argument|option|flag|\blong|\bcase)\w*\b[^\[]*$")
+_DECLARES_FLAG = re.compile(r"(?i)(argument|option|flag|\blong)\w*\b[^\[]*$|\bcase\b.*--$")
 _OPENS_STRING = re.compile(r"""["'`](--|[\w.]+\.|-\w, --)?$""")
 _CLOSES_STRING = re.compile(r"""\.?["'`,=]| [<\[]""")
 _LOOKS_UP = re.compile(r"""([\w\])]\[|\(|\bcase |\w:)["'][\w.]*$""")

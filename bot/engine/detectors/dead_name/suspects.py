@@ -12,7 +12,6 @@ from bot.engine.detectors.dead_name.grounds import (
     declares_flag,
     ground_at,
     is_foreign,
-    module_of,
 )
 from bot.engine.detectors.dead_name.purposes import (
     is_any_test,
@@ -24,6 +23,7 @@ from bot.engine.detectors.dead_name.purposes import (
 from bot.engine.detectors.dead_name.removals import Removal
 from bot.engine.detectors.dead_name.sites import Site, Use
 from bot.engine.detectors.dead_name.spellings import is_alike, is_compound, parts_of
+from bot.engine.symbols import names
 from bot.engine.syntax.paths import is_program
 
 _SHORTEST_NAME = 3
@@ -146,7 +146,8 @@ class Suspect:
                 is_read = _EXPANDS.search(site.before) and self.name not in site.before
                 return bool(is_read) and self.name.isupper() and ground is not Ground.SET
             case _ if is_stub(path):
-                return ground > Ground.TAKEN or is_stub(self.home)
+                is_type = re.search(r"\b(interface|type) $", site.before) is not None
+                return ground > Ground.TAKEN or is_type or is_stub(self.home)
             case Use.STRING:
                 is_peer = is_main_program(path) or (
                     not is_main_program(self.home)
@@ -176,12 +177,19 @@ class Suspect:
             return False
         if self.ground is not Ground.DEFINED:
             return self.is_swept and not is_main_program(code.file.path)
-        if not code.before.endswith("."):
-            return self.is_compound or bool(module_of(code))
-        receiver = re.split(r"\W", code.before[:-1])[-1]
-        is_package = re.search(rb"(?m)^package %s\b" % receiver.encode(), self.witness.file.text)
-        is_bound = module_of(code) or receiver in ("self", "this") or (receiver and is_package)
-        return self.is_compound and bool(self.is_respelt or is_bound)
+        is_member = code.before.endswith(".")
+        if self.is_compound and self.is_respelt and (is_member or code.leaf is None):
+            return True
+        # With no such sign, it may now come from a library, a base class or the platform.
+        if code.leaf:
+            symbol, language = names.symbol_of(code.leaf), code.leaf.source.language
+            found = language.locate(symbol, code.leaf.source.project) if symbol else None
+            return not is_member and found is not None and found[0] == self.home
+        receiver = re.split(r"\W", code.before[:-1])[-1].encode() if is_member else b"?"
+        is_package = b"\npackage %s\n" % receiver in b"\n" + self.witness.file.text.replace(
+            b"\r", b""
+        )
+        return self.is_compound and (is_package or bool(self.new and not is_member))
 
     def _is_imported_from_elsewhere(self, code: Site) -> bool:
         """In a file that is not parsed, an import is the project's if it names the right file."""
