@@ -15,7 +15,7 @@ _ABOUT_THE_PAST = re.compile(
         |deprecat\w+|legacy|breaking|redirects?|blog|_?posts|archived?|unreleased
         |release[-_]v?\d+|versioned[-_]\w+|rfcs?|adrs?|proposals?|[a-z]eps?-\d+)([/_.-]|$)
     | (^|/)(docs?|website|content)/(.*/)?(v|version-|release[-_/])?\d+\.[\dx]+[^/]*(/|$)
-    | (^|/)(docs?|website)/(.*/)?v\d+/
+    | (^|/)(docs?|website)/(.*/)?(v\d+|release)/
     """
 )
 _SHIM = re.compile(

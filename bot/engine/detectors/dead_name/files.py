@@ -71,7 +71,9 @@ def _losses(pull: PullRequest) -> dict[str, Loss]:
             folder = old
             while (folder := posixpath.dirname(folder)) and not head.is_folder(folder):
                 folders[folder][old] = new
-    return losses | {folder: _loss_of_folder(folder, each) for folder, each in folders.items()}
+    modules = {posixpath.splitext(change.new_path or "")[0] for change in pull.all_changes}
+    gone = (folder for folder in folders if folder not in modules)
+    return losses | {folder: _loss_of_folder(folder, folders[folder]) for folder in gone}
 
 
 def _loss_of_folder(folder: str, moves: Mapping[str, str]) -> Loss:
@@ -113,6 +115,8 @@ def _left_in(path: str, found: _Reference, loss: Loss, pull: PullRequest) -> Ite
     file = None if is_alive else head.text(path)
     if file is None:
         return
+    if re.search(rb"\b(rm|touch)( -\w+)* %s" % re.escape(text).encode(), file.text):
+        return  # it tells of a file that comes and goes
     fix = _fix(found, loss, path, pull) if loss.new else ""
     for at in offsets_of((text + found.rest).encode(), file.text):
         site = Site(file, at, at + len(text.encode()))
@@ -159,10 +163,13 @@ def _is_bare_name_meant(site: Site, old: str, pull: PullRequest) -> bool:
     if not pull.base.snapshot.is_file(old):
         return is_compound(name) or (is_listed and site.after.startswith("/"))
     # In prose, the name of a file at the top is as likely to mean the reader's own.
-    is_near = folder and (old.split("/")[0] == path.split("/")[0] or not is_program(path))
+    is_near = folder and (
+        old.split("/")[0] == path.split("/")[0] or not (is_program(path) or is_any_test(old))
+    )
     if site.use is Use.PROSE and not is_near:
         return False
-    return (is_listed and "." in name) or is_compound(posixpath.splitext(name)[0])
+    # With no suffix, it may be a command that is installed in another way now.
+    return "." in name and (is_listed or is_compound(posixpath.splitext(name)[0]))
 
 
 def _is_made(path: str, pull: PullRequest) -> bool:

@@ -20,7 +20,8 @@ from bot.engine.syntax.paths import is_document, is_program
 def is_in_reach(site: Site, suspect: Suspect) -> bool:
     path, use = site.file.path, site.use
     is_at_home = path in suspect.removal.paths
-    if site.is_flag and not (suspect.is_flag or suspect.is_respelt):
+    is_own_flag = suspect.is_flag or (suspect.is_respelt and not is_of_a_tool(suspect.home))
+    if site.is_flag and not is_own_flag:
         return False
     match suspect.ground:
         case Ground.WRITTEN:
@@ -53,7 +54,8 @@ def doubt_about(site: Site, suspect: Suspect) -> str:
         return "here it may be a value of its own" if is_value else ""
     if use is Use.KEY and is_first_catalogue(path):
         return "a message that nothing shows does no harm"
-    if ground is Ground.DEFINED and use is Use.STRING and is_any_test(path):
+    is_set_up = site.is_flag or site.before[-2:-1] == "["
+    if use is Use.STRING and is_any_test(path) and not is_set_up:
         return "a test may have it for a reason of its own"
     is_far = path not in suspect.removal.paths
     is_string = ground is Ground.READ and not (suspect.is_flag or suspect.is_variable)
