@@ -11,6 +11,7 @@ from bot.engine.model.results import Options
 from bot.engine.syntax.memo import remembered
 from bot.engine.syntax.nodes import Node, Role, Source
 from bot.engine.syntax.project import Project
+from bot.engine.syntax.text import Text
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -22,6 +23,13 @@ _NOT_WRITTEN_HERE = re.compile(
     | (_pb2(_grpc)?\.pyi?|[.-]min\.\w+|[.-]bundle\.js|[._](generated|fixture|snap)\.\w+|_pb\.[jt]s)$
     """,
     re.VERBOSE,
+)
+_WRITTEN_BY_A_TOOL = re.compile(
+    r"""(?ix)
+    ([.-]lock(\.\w+|b|file)?|shrinkwrap\.json|(^|/)go\.(work\.)?sum|\.min\.\w+
+    |\.(map|snap|golden|patch|diff|log|har|csv|tsv|svg|eps|pem|crt|mo|pdf|png|jpe?g|gif|ico|webp|avif
+        |woff2?|[ot]tf|eot|mp[34]|wav|webm|zip|t?gz|bz2|xz|jar|whl|wasm|so|dll|exe|bin|pyc|np[yz]))$
+    """
 )
 _GENERATED_NOTICE = re.compile(
     rb"(?im)^\W*(@generated|.*\bdo not edit\b"
@@ -37,14 +45,35 @@ _SOURCE_MAP = re.compile(rb"(?m)^//# sourceMappingURL=")
 _TEST = re.compile(
     r"(^|/)(_*tests?_*|t|spec|testing)/|(^|/)(test_|conftest)|[._-](test|spec)(-d)?\.\w+$"
 )
+_DOCUMENT = re.compile(
+    r"\.(md|mdx|markdown|rst|adoc|asciidoc|rdoc|org)$|(^|/)([A-Z_]+(\.txt)?|docs?/.*\.txt)$"
+)
+_PROGRAM = re.compile(
+    r"\.(py[ix]?|[cm]?[jt]sx?|go|rs|java|kts?|scala|groovy|gradle|swift|dart|rb|php|pl|exs?|lua|cs"
+    r"|[ch](pp)?|cc|proto|vue|svelte|astro)$"
+)
 _ASSERTION = re.compile(rb"(await )?[\w.]*(assert|expect|should)")
 _ATTRIBUTE = re.compile(r"([-!]?)linguist-(?:generated|vendored)(?:=(\w+))?")
 _IGNORE_MARK = re.compile(rb"superpattern:\s*ignore", re.IGNORECASE)
 _MINIFIED_LINE_BYTES = 400  # on average
 
 
+def may_be_written_by_hand(path: str) -> bool:
+    """False for lock files, pictures, archives and recorded output, which need not be read."""
+    return _WRITTEN_BY_A_TOOL.search(path[-24:]) is None
+
+
 def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
+
+
+def is_document(path: str) -> bool:
+    return _DOCUMENT.search(path) is not None
+
+
+def is_program(path: str) -> bool:
+    """In any language, parsed or not. A shell script is none: its words are commands and flags."""
+    return _PROGRAM.search(path) is not None
 
 
 def is_assertion(statement: Node) -> bool:
@@ -81,6 +110,12 @@ def is_marked_ignored(node: Node) -> bool:
         for c in source.language.comment.finditer(source.text, start, end)
     )
     return any(_IGNORE_MARK.search(comment) for comment in comments)
+
+
+def is_line_marked_ignored(file: Text, offset: int) -> bool:
+    """The same in any text, for its line and the one above."""
+    start = file.line_start(max(file.line_start(offset) - 1, 0))
+    return _IGNORE_MARK.search(file.text, start, file.line_end(offset)) is not None
 
 
 @remembered
