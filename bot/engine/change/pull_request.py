@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import traceback
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 
 from bot.engine.diff.differ import diff_files, mark_moves
 from bot.engine.diff.edits import Edit, FileDiff
+from bot.engine.diff.lines import LineDiff
 from bot.engine.model import limits
 from bot.engine.model.results import Options
 from bot.engine.model.snapshot import FileChange
 from bot.engine.patterns.grouping import is_learnable
 from bot.engine.patterns.matching import Matcher
 from bot.engine.syntax.nodes import Node, Source, words_in
-from bot.engine.syntax.paths import PathFilter
-from bot.engine.syntax.project import Project
+from bot.engine.syntax.paths import PathFilter, may_be_written_by_hand
+from bot.engine.syntax.project import Project, is_text
 from bot.errors import UserError
 
 
@@ -77,6 +79,21 @@ class PullRequest:
             *_, (frame, line) = traceback.walk_tb(error.__traceback__)
             where = f"{frame.f_globals.get('__name__')}, line {line}"
             self.hit_limit(f"one step failed and was left out ({type(error).__name__} in {where})")
+
+    @cached_property
+    def line_diffs(self) -> list[LineDiff]:
+        """Of every reviewed text file that was changed, added or deleted, code included."""
+        found = []
+        for change in self.all_changes[: limits.CHANGED_FILES]:
+            old_path, new_path = change.old_path or "", change.new_path or ""
+            path = new_path or old_path
+            with suppress(UserError):  # a partial clone lacks its largest files
+                if may_be_written_by_hand(path) and self.files.is_reviewed(path):
+                    sides = self.base.content_of(old_path), self.head.content_of(new_path)
+                    if all(map(is_text, sides)):
+                        old, new = (side.removeprefix(BOM_UTF8) for side in sides)
+                        found.append(LineDiff(old_path, new_path, old, new))
+        return found
 
     @cached_property
     def edits(self) -> list[Edit]:

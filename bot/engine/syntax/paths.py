@@ -23,6 +23,13 @@ _NOT_WRITTEN_HERE = re.compile(
     """,
     re.VERBOSE,
 )
+_WRITTEN_BY_A_TOOL = re.compile(
+    r"""(?ix)
+    ([.-]lock(\.\w+|b|file)?|shrinkwrap\.json|(^|/)go\.(work\.)?sum|\.min\.\w+
+    |\.(map|snap|golden|patch|diff|log|har|csv|tsv|svg|eps|pem|crt|mo|pdf|png|jpe?g|gif|ico|webp|avif
+        |woff2?|[ot]tf|eot|mp[34]|wav|webm|zip|t?gz|bz2|xz|jar|whl|wasm|so|dll|exe|bin|pyc|np[yz]))$
+    """
+)
 _GENERATED_NOTICE = re.compile(
     rb"(?im)^\W*(@generated|.*\bdo not edit\b"
     rb"|(this (file|code) (is|was) |code )(auto.?|automatically )?generated)"
@@ -41,6 +48,11 @@ _ASSERTION = re.compile(rb"(await )?[\w.]*(assert|expect|should)")
 _ATTRIBUTE = re.compile(r"([-!]?)linguist-(?:generated|vendored)(?:=(\w+))?")
 _IGNORE_MARK = re.compile(rb"superpattern:\s*ignore", re.IGNORECASE)
 _MINIFIED_LINE_BYTES = 400  # on average
+
+
+def may_be_written_by_hand(path: str) -> bool:
+    """False for lock files, pictures, archives and recorded output, which need not be read."""
+    return _WRITTEN_BY_A_TOOL.search(path[-24:]) is None
 
 
 def is_test(path: str) -> bool:

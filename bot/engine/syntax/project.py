@@ -15,11 +15,20 @@ from bot.engine.syntax.nodes import WORD, Source, offsets_in
 from bot.engine.syntax.text import Text
 
 # Splitting every file into words costs as much as this many plain searches.
-_SEARCHES_BEFORE_INDEXING = 24
+SEARCHES_BEFORE_INDEXING = 24
 _BYTES_LIKE_LISTING_A_FILE = 500
 _TO_WORDS = bytes(
     b if chr(b).isascii() and (chr(b).isalnum() or b == 95) else 32 for b in range(256)
 )
+
+
+def split_into_words(content: bytes) -> list[bytes]:
+    return content.translate(_TO_WORDS).split()
+
+
+def is_text(content: bytes) -> bool:
+    """And small enough to be looked at."""
+    return len(content) <= limits.FILE_BYTES and b"\0" not in content
 
 
 class Project:
@@ -37,7 +46,7 @@ class Project:
         return self._by_suffix.get(path[path.rfind(".") :])
 
     def content_of(self, path: str) -> bytes:
-        """Of a source file; empty if there is none."""
+        """Empty if there is no such file."""
         read = self._read.get(path)
         return (self.snapshot.read(path) or b"") if read is None else read
 
@@ -54,7 +63,7 @@ class Project:
         if source := self.source(path):
             return source
         content = self.snapshot.read(path)
-        if content is None or len(content) > limits.FILE_BYTES or b"\0" in content:
+        if content is None or not is_text(content):
             return None
         encoding = "utf-8-sig" if content.startswith(BOM_UTF8) else "utf-8"
         try:
@@ -95,11 +104,11 @@ class Project:
         """Look for many words in one pass, where that is quicker than one search each."""
         needles = (word.encode() for word in words if word not in self._holders)
         wanted = set(filter(WORD.fullmatch, needles))
-        if len(wanted) < _SEARCHES_BEFORE_INDEXING:
+        if len(wanted) < SEARCHES_BEFORE_INDEXING:
             return
         self._holders.update({word.decode(): set() for word in wanted})
         for path, content in self._contents.items():
-            for word in wanted.intersection(content.translate(_TO_WORDS).split()):
+            for word in wanted.intersection(split_into_words(content)):
                 self._holders[word.decode()].add(path)
 
     def holders(self, word: str) -> set[str]:
