@@ -8,7 +8,15 @@ from bot.engine.change.analysis import Analysis, patterns_made_in
 from bot.engine.change.definitions import Upheaval, upheavals
 from bot.engine.change.intent import Intent
 from bot.engine.change.pull_request import PullRequest
-from bot.engine.detectors import broken_use, copy, known_pattern, sweep
+from bot.engine.detectors import (
+    broken_use,
+    copy,
+    known_pattern,
+    missing_entry,
+    orphan,
+    stale_value,
+    sweep,
+)
 from bot.engine.detectors.candidates import Outcome
 from bot.engine.findings.conclusion import conclude
 from bot.engine.model import collector
@@ -26,6 +34,9 @@ DETECTORS: dict[Kind, Callable[[Analysis], Iterator[Outcome]]] = {
     Kind.KNOWN_PATTERN: known_pattern.detect,
     Kind.SWEEP: sweep.detect,
     Kind.COPY: copy.detect,
+    Kind.ORPHAN: orphan.detect,
+    Kind.STALE_VALUE: stale_value.detect,
+    Kind.MISSING_ENTRY: missing_entry.detect,
 }
 
 

@@ -16,6 +16,9 @@ class Kind(StrEnum):
     KNOWN_PATTERN = "known-pattern"
     SWEEP = "sweep"
     COPY = "copy"
+    ORPHAN = "orphan"
+    STALE_VALUE = "stale-value"
+    MISSING_ENTRY = "missing-entry"
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,11 @@ class Text:
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 
+    def start_of_line(self, line: int) -> int:
+        """A line before the first or after the last is at that end of the text."""
+        starts = self._line_starts
+        return starts[max(line, 1) - 1] if line <= len(starts) else len(self.text)
+
     def line_start(self, offset: int) -> int:
         return self.text.rfind(b"\n", 0, offset) + 1
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from bot.engine.change.analysis import Analysis
 from bot.engine.detectors.candidates import Outcome
 from bot.engine.detectors.sweep.leftovers import leftovers_of
+from bot.engine.detectors.sweep.unparsed import in_unparsed_text
 from bot.engine.model.results import Kind
 
 
@@ -19,3 +20,4 @@ def detect(analysis: Analysis) -> Iterator[Outcome]:
         if not pattern.known:
             with analysis.pull.guarded():
                 yield from list(leftovers_of(pattern, analysis, Kind.SWEEP))
+    yield from in_unparsed_text(analysis)

@@ -1,7 +1,4 @@
-"""`copy`: code that the pull request corrected once has a copy, which it did not correct.
-
-It must show the correction, and the same old code in a near copy of its function.
-"""
+"""One edit of a function, followed into near copies that have names of their own."""
 
 from __future__ import annotations
 
@@ -12,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from bot.engine.change.analysis import Analysis
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome
+from bot.engine.detectors.copy.grounds import MAY_DIFFER
 from bot.engine.detectors.exclusions import exclusion, other_form
+from bot.engine.detectors.wording import wording_of
 from bot.engine.diff.edits import Edit
 from bot.engine.model.results import Fact, Kind
 from bot.engine.patterns.context import Context, examples_of
@@ -28,8 +27,11 @@ _MOST_FIXES_FOLLOWED = 20
 _COPIES = ("near copy of it was not", "near copies of it were not")
 
 
-def detect(analysis: Analysis) -> Iterator[Outcome]:
-    pull = analysis.pull
+def in_near_copies(analysis: Analysis) -> Iterator[Outcome]:
+    pull, wording = analysis.pull, wording_of(analysis)
+    if not wording.is_within(variety=12, lines=60):
+        return
+    doubt = "" if wording.is_within(variety=6, lines=20) else MAY_DIFFER
     for edit in _lone_fixes(analysis.patterns, pull)[:_MOST_FIXES_FOLLOWED]:
         for pattern in single_patterns(edit)[:1]:
             examples, name = examples_of(pattern), pattern.places[0].unit
@@ -41,7 +43,7 @@ def detect(analysis: Analysis) -> Iterator[Outcome]:
                 if why := why or _own_way(place, pull):
                     yield Dismissal(pattern, place.first, why)
                 else:
-                    yield Candidate(Kind.COPY, pattern, fact, match.nodes, match)
+                    yield Candidate(Kind.COPY, pattern, fact, match.nodes, match, doubt=doubt)
 
 
 def _lone_fixes(patterns: Sequence[Pattern], pull: PullRequest) -> list[Edit]:

@@ -1,0 +1,111 @@
+"""When the same old text elsewhere is a missed copy.
+
+The less a pull request does, the more plainly it is a correction, and the less has to be the same.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from bot.engine.change.analysis import Analysis
+from bot.engine.detectors.wording import Wording, wording_of
+from bot.engine.diff.corrections import Correction
+from bot.engine.search.corpus import suffix_of
+from bot.engine.search.echoes import Echo
+from bot.engine.syntax.past import is_document
+from bot.engine.syntax.paths import is_test
+
+MAY_DIFFER = "a copy may be meant to differ"
+
+# Lengths in words.
+_PHRASE, _CLAUSE, _SENTENCE, _PASSAGE = 4, 7, 10, 20
+_MOST_NEW_WORDS = 6  # more is an addition, which need not hold for a copy
+# Shares of the words in the lines around.
+_KINDRED, _HALF_ALIKE, _ALIKE, _ALL_BUT_SAME = 0.4, 0.5, 0.7, 0.9
+_WORDS_FOR_A_FIX = ("fix", "fixes", "fixed", "bug", "correct", "typo", "typos", "wrong", "broken")
+
+
+class Strength(Enum):
+    NONE = auto()
+    HINT = auto()
+    FINDING = auto()
+
+
+def strength_of(echo: Echo, left: Sequence[Echo], analysis: Analysis) -> Strength:
+    wording, correction = wording_of(analysis), echo.correction
+    rivals = sum(each.is_same_line or not echo.is_same_line for each in left)
+    if is_test(correction.diff.new_path):
+        is_likely = _is_twin_test(echo, wording)
+    elif correction.adds_lines:
+        is_likely = _lacks_the_new_lines(echo, wording)
+    elif correction.is_of_a_number:
+        is_likely = echo.likeness >= _ALIKE and _may_be_missed(echo, rivals, wording)
+    elif is_test(echo.span.file.path):
+        is_likely = echo.shared_words >= _PASSAGE and wording.is_within(variety=3, lines=6)
+    elif _is_missed(echo, rivals, analysis):
+        return Strength.FINDING
+    else:
+        is_likely = _may_be_missed(echo, rivals, wording)
+    return Strength.HINT if is_likely else Strength.NONE
+
+
+def _is_missed(echo: Echo, rivals: int, analysis: Analysis) -> bool:
+    wording, correction = wording_of(analysis), echo.correction
+    if rivals > 2 or echo.shared_words < _CLAUSE or not _is_slight(correction):
+        return False
+    is_passage = echo.is_same_line and echo.shared_words >= _PASSAGE
+    if wording.is_within(variety=1, lines=4):
+        is_a_fix = analysis.intent.names(_WORDS_FOR_A_FIX) or wording.is_prose(correction.new)
+        is_kin = echo.likeness >= (_HALF_ALIKE if is_a_fix else _ALL_BUT_SAME)
+        return is_passage or (is_kin and (echo.is_same_line or echo.shared_words >= _SENTENCE))
+    if wording.is_within(variety=4, lines=12):
+        is_twin = echo.likeness >= _ALL_BUT_SAME or wording.is_prose(correction.new)
+        return is_passage and is_twin and not wording.touches(echo.span.file.path)
+    return False
+
+
+def _may_be_missed(echo: Echo, rivals: int, wording: Wording) -> bool:
+    correction, shared = echo.correction, echo.shared_words
+    is_slight, is_elsewhere = _is_slight(correction), not wording.touches(echo.span.file.path)
+    if not echo.is_same_line:
+        is_lone = is_slight and rivals <= 5 and wording.is_within(variety=2, lines=4)
+        is_kin = _are_of_a_kind(correction.diff.new_path, echo.span.file.path)
+        return is_lone and is_kin and (echo.likeness >= _KINDRED or shared >= _SENTENCE)
+    if is_slight and rivals <= 4 and wording.is_within(variety=4, lines=6):
+        return shared >= _PHRASE
+    # In a file that they changed at length, authors have seen what they left.
+    if rivals > 3 or not is_elsewhere:
+        return False
+    if is_slight and rivals <= 2 and wording.is_within(variety=8, lines=12):
+        return shared >= _PHRASE
+    if shared < _PASSAGE or (correction.removes_lines and echo.likeness < _ALL_BUT_SAME):
+        return False
+    return wording.is_within(variety=8, lines=60) or (is_slight and echo.likeness >= _ALIKE)
+
+
+def _lacks_the_new_lines(echo: Echo, wording: Wording) -> bool:
+    correction = echo.correction
+    is_there = correction.gained <= {each.text for each in echo.span.tokens}
+    if is_there or len(correction.new.words) < _PHRASE:
+        return False
+    if echo.shared_on_each_side >= _PASSAGE and echo.likeness >= _ALL_BUT_SAME:
+        return not wording.touches(echo.span.file.path)
+    is_passage = echo.shared_on_each_side >= _CLAUSE and echo.shared_words >= _PASSAGE
+    return is_passage and wording.is_within(variety=3, lines=12)
+
+
+def _is_twin_test(echo: Echo, wording: Wording) -> bool:
+    """Tests are copied so as to differ, so only a repair of a test itself says anything."""
+    is_twin = echo.likeness >= _ALL_BUT_SAME and echo.shared_words >= _PASSAGE
+    is_repair = _is_slight(echo.correction) and not echo.correction.adds_lines
+    return is_twin and is_repair and not wording.touches(echo.span.file.path)
+
+
+def _is_slight(correction: Correction) -> bool:
+    grows_by = len(correction.hunk.added) - len(correction.hunk.removed)
+    return len(correction.new.words) <= _MOST_NEW_WORDS and grows_by <= 2
+
+
+def _are_of_a_kind(one: str, other: str) -> bool:
+    return suffix_of(one) == suffix_of(other) or is_document(one) or is_document(other)

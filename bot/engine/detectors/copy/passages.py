@@ -1,0 +1,107 @@
+"""A corrected line or phrase of any text file, followed to where it stands among the same words."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.engine.change.analysis import Analysis
+from bot.engine.detectors.candidates import Outcome
+from bot.engine.detectors.copy.grounds import MAY_DIFFER, Strength, strength_of
+from bot.engine.detectors.wording import Wording, summary_of, wording_of
+from bot.engine.diff.corrections import Correction, Span
+from bot.engine.model.results import Fact, Kind
+from bot.engine.search.echoes import Echo, echoes_of
+from bot.engine.syntax.past import is_document
+from bot.engine.syntax.tokens import is_comment
+
+_MOST_VARIETY = 45  # a larger pull request reworks more than it corrects
+_MOST_FOLLOWED = 100
+_MOST_IN_TESTS = 12
+_MOST_ECHOES = 20
+_LINES_SEEN = 3  # as many as a diff shows around a change
+_IMPORT = re.compile(rb"\s*(import|from \S+ import|(pub )?use)\s|.*\brequire\(|\s*\"[\w.-]+/\S+\"$")
+_COPIES = ("copy of it was not", "copies of it were not")
+
+
+def in_copied_passages(analysis: Analysis) -> Iterator[Outcome]:
+    wording = wording_of(analysis)
+    if wording.variety > _MOST_VARIETY:
+        return
+    repairs_a_test = not wording.lines_changed and len(wording.corrections) <= _MOST_IN_TESTS
+    corrections = wording.corrections if repairs_a_test else wording.outside_tests
+    for correction in list(filter(_may_hold_for_copies, corrections))[:_MOST_FOLLOWED]:
+        left = _left(correction, wording)
+        strengths = [strength_of(echo, left, analysis) for echo in left]
+        # Else a fixed copy would be one more example, and could bring up the rest.
+        is_complete = all(each is Strength.FINDING for each in strengths)
+        subject = summary_of(wording.alike[correction.gist])
+        fact = Fact("the same text was changed {here}", (), correction.new.place, remainder=_COPIES)
+        for echo, strength in zip(left, strengths, strict=True):
+            span, fix = _with_fix(echo, wording) if is_complete else (echo.span, None)
+            is_slight = strength is Strength.NONE
+            yield from wording.outcome(
+                Kind.COPY,
+                subject,
+                fact,
+                span,
+                replacement=fix,
+                doubt="" if strength is Strength.FINDING else MAY_DIFFER,
+                why_not="too little is the same" if is_slight else _objection(echo, wording),
+            )
+
+
+def _may_hold_for_copies(correction: Correction) -> bool:
+    if correction.is_part or correction.is_of_a_version or correction.is_of_a_link:
+        return False
+    old, new = correction.old, correction.new
+    is_full_stop = not set(old.code + new.code).difference(b".")
+    if is_full_stop or not (correction.adds_lines or old.lines.words):
+        return False
+    is_import = _IMPORT.match(old.line) or _IMPORT.match(new.line)
+    if is_import and (old.is_whole_lines or b"," in old.code + new.code):
+        return False  # what a file imports is its own affair, unlike where it comes from
+    own_name = posixpath.basename(correction.diff.new_path).lower().encode()
+    is_swap = len(old.words) == len(new.words) == 1 and len(new.words[0]) > 3
+    return not (is_swap and new.words[0].lower() in own_name)  # it had kept its original's name
+
+
+def _left(correction: Correction, wording: Wording) -> list[Echo]:
+    echoes = echoes_of(correction, wording.corpus, _MOST_ECHOES)
+    others = [each for each in echoes if not _is_own_place(each)]
+    if any(each.is_same_line and wording.wrote(each.span) for each in others):
+        return []  # the old text was moved, or written anew
+    return [each for each in others if not (each.is_corrected or wording.wrote(each.span))]
+
+
+def _is_own_place(echo: Echo) -> bool:
+    hunk, place = echo.correction.hunk, echo.span.place
+    is_in_hunk = -1 <= place.start_line - hunk.new_line <= len(hunk.added)
+    return is_in_hunk and place.path == echo.correction.diff.new_path
+
+
+def _objection(echo: Echo, wording: Wording) -> str:
+    old, here = echo.correction.old, echo.span
+    if wording.wrote(here, _LINES_SEEN):
+        return "the author had it in sight, next to a change"
+    is_in_a_document = is_document(old.file.path) or is_document(here.file.path)
+    if is_comment(old.line) != is_comment(here.line) and not is_in_a_document:
+        return "only one of the two is a comment"
+    return wording.left_on_purpose(here)
+
+
+def _with_fix(echo: Echo, wording: Wording) -> tuple[Span, bytes | None]:
+    """Only prose is fixed: a change of code may need others that a comparison of words misses."""
+    correction, here = echo.correction, echo.span
+    spans: Sequence[Span] = here, correction.new
+    if not (here.own and correction.new.own):
+        if echo.shared.first == correction.old.first:
+            return here, None
+        # The token before shows how the new text is spaced.
+        spans = [Span(s.file, s.tokens, s.first - 1, s.last) for s in spans]
+    target, model = spans
+    if b"\n" in target.code + model.code or not wording.is_prose(target):
+        return here, None
+    is_same_markup = is_document(here.file.path) or not re.search(rb"[\"'\\]|\*/", model.code)
+    return (target, model.code) if is_same_markup else (here, None)

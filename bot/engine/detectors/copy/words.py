@@ -1,0 +1,104 @@
+"""A misspelling or a link that was corrected in one place is as wrong in any other."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from bot.engine.change.analysis import Analysis
+from bot.engine.detectors.candidates import Outcome
+from bot.engine.detectors.wording import Wording, plain, summary_of, wording_of
+from bot.engine.diff.corrections import Correction, Span
+from bot.engine.model.results import Fact, Kind
+from bot.engine.syntax.paths import is_test
+
+_MOST_FOLLOWED = 40
+_MOST_PLACES = 12  # with more, it is a word of the project, or a link with a use of its own
+_FEW_PLACES = 3
+_WORDS_FOR_A_SLIP = ("typo", "typos", "spelling", "misspelled", "misspelling", "misspelt")
+_WORD_LIST = re.compile(r"(?i)spell|typos|word_?list|dictionary|\.dic$")
+_MADE_UP_HOST = re.compile(
+    rb"//([^/]*\b(example|localhost|test|invalid)\b|[\d.:]+(/|$)|[^./]+(/|$))"
+)
+_SPELT = ("place still has the old spelling", "places still have the old spelling")
+_LINKED = ("place still has the old link", "places still have the old link")
+
+
+def of_misspellings(analysis: Analysis) -> Iterator[Outcome]:
+    wording = wording_of(analysis)
+    respellings = [each for each in wording.alike.values() if each[0].is_respelling]
+    for examples in respellings[:_MOST_FOLLOWED]:
+        first = examples[0]
+        old, new = first.old.code, first.new.code
+        left = [each for each in _left(first, wording) if not _WORD_LIST.search(each.file.path)]
+        if not left or _is_a_name_in_use(first, left, wording):
+            continue
+        # There is no dictionary: a slip is rarer than the word that was meant.
+        meant = [path for path in wording.corpus.holders(new) if not wording.touches(path)]
+        is_rarer = len(meant) > len({each.file.path for each in left})
+        is_called_one = analysis.intent.names(_WORDS_FOR_A_SLIP) and len(left) <= _FEW_PLACES
+        is_small = wording.is_within(variety=4, lines=12)
+        is_sure = is_called_one or (is_rarer and (is_small or wording.is_prose(first.new)))
+        if not (is_sure or is_small):
+            continue
+        doubt = "" if is_sure else "the old spelling may be right in its place"
+        quotes = plain(old), plain(new)
+        fact = Fact("{0} was corrected to {1} {here}", quotes, first.new.place, remainder=_SPELT)
+        for span in left:
+            # Code may have to spell a name as something else does.
+            yield from _outcome(examples, fact, span, wording, doubt, wording.is_prose(span))
+
+
+def _is_a_name_in_use(correction: Correction, left: Sequence[Span], wording: Wording) -> bool:
+    """Then the prose had named the wrong thing, and had spelt it rightly."""
+    sources = wording.pull.head.sources({each.file.path for each in left})
+    name = plain(correction.old.code)
+    return wording.is_prose(correction.new) and any(each.identifiers(name) for each in sources)
+
+
+def of_links(analysis: Analysis) -> Iterator[Outcome]:
+    wording = wording_of(analysis)
+    links = [each for each in wording.alike.values() if _replaces_a_real_link(each[0])]
+    for examples in links[:_MOST_FOLLOWED]:
+        first = examples[0]
+        quotes = plain(first.old.code), plain(first.new.code)
+        fact = Fact("{0} was changed to {1} {here}", quotes, first.new.place, remainder=_LINKED)
+        is_relabelled = all(each.is_part for each in examples)
+        doubt = "the words around the link were changed too" if is_relabelled else ""
+        for span in _left(first, wording):
+            if not is_test(span.file.path):
+                yield from _outcome(examples, fact, span, wording, doubt, wording.is_prose(span))
+
+
+def _replaces_a_real_link(correction: Correction) -> bool:
+    if not correction.is_of_a_link or correction.is_of_a_version:
+        return False
+    is_made_up = _MADE_UP_HOST.search(correction.old.code) or is_test(correction.diff.new_path)
+    return correction.new.code.startswith(b"http") and not is_made_up
+
+
+def _left(correction: Correction, wording: Wording) -> list[Span]:
+    """None if the pull request itself writes the old text somewhere."""
+    spans = list(islice(wording.corpus.spans_like(correction.old.own), _MOST_PLACES + 1))
+    is_in_use = len(spans) > _MOST_PLACES or any(map(wording.wrote, spans))
+    return [] if is_in_use else spans
+
+
+def _outcome(
+    examples: Sequence[Correction],
+    fact: Fact,
+    span: Span,
+    wording: Wording,
+    doubt: str,
+    has_fix: bool,
+) -> Iterator[Outcome]:
+    return wording.outcome(
+        Kind.COPY,
+        summary_of(examples),
+        fact,
+        span,
+        replacement=examples[0].new.code if has_fix else None,
+        doubt=doubt,
+        why_not=wording.left_on_purpose(span),
+    )
