@@ -12,12 +12,11 @@ from itertools import islice
 
 from bot.engine.change.analysis import Analysis
 from bot.engine.detectors.candidates import Outcome
-from bot.engine.detectors.wording import Wording, plain, summary_of, wording_of
+from bot.engine.detectors.wording import Wording, is_prose_file, plain, summary_of, wording_of
 from bot.engine.diff.corrections import Correction, Span
 from bot.engine.model.results import Fact, Kind
-from bot.engine.syntax.past import is_document
 from bot.engine.syntax.paths import is_test
-from bot.engine.syntax.tokens import Token, is_comment, words_of
+from bot.engine.syntax.tokens import is_comment
 
 _MOST_FOLLOWED = 20
 _MOST_PLACES = 3  # a value that is stated more often stands for several things
@@ -41,8 +40,10 @@ def detect(analysis: Analysis) -> Iterator[Outcome]:
         return
     swaps = [each for each in wording.outside_tests if _swaps_one_word(each)]
     for correction in swaps[:_MOST_FOLLOWED]:
-        for value, span in (*_as_default(correction, wording), *_as_it_is(correction, wording)):
-            quotes, here = (plain(value),), correction.new.place
+        value = _value_around(correction.old)
+        left = list(_as_default(value, wording))
+        for span in left or ([] if correction.is_of_a_version else _as_it_is(value, wording)):
+            quotes, here = (plain(value.code),), correction.new.place
             yield from wording.outcome(
                 Kind.STALE_VALUE,
                 summary_of(wording.alike[correction.gist]),
@@ -55,81 +56,59 @@ def detect(analysis: Analysis) -> Iterator[Outcome]:
 
 def _swaps_one_word(correction: Correction) -> bool:
     sides = correction.old.words, correction.new.words
-    is_prose = is_document(correction.diff.new_path) or is_comment(correction.old.line)
     is_swap = all(0 < len(words) <= 2 for words in sides) and not correction.is_of_a_link
+    is_prose = is_prose_file(correction.diff.new_path) or is_comment(correction.old.line)
     return is_swap and (not is_prose or _DATED.fullmatch(correction.old.code) is not None)
 
 
-def _as_it_is(correction: Correction, wording: Wording) -> list[tuple[bytes, Span]]:
-    value = _peculiar_value(correction)
-    if value is None:
+def _value_around(old: Span) -> Span:
+    """What the string holds, if the span is in one."""
+    bounds = old.file.line_start(old.start), old.file.line_end(old.start)
+    for found in _STRING.finditer(old.file.text, *bounds):
+        if found.start(2) <= old.start and old.end <= found.end(2):
+            return Span.between(old.file, old.tokens, *found.span(2))
+    return old
+
+
+def _as_it_is(value: Span, wording: Wording) -> list[Span]:
+    is_dated = _DATED.fullmatch(value.code)
+    is_string = value.file.text[value.start - 1 : value.start] in (b"'", b'"')
+    is_peculiar = len(value.code) >= _FEWEST_CHARACTERS and _PECULIAR.search(value.code)
+    if not (is_dated or (is_string and is_peculiar)):
         return []
     spans = list(islice(wording.corpus.spans_like(value.own), _MOST_PLACES + 1))
     if len(spans) > _MOST_PLACES or any(map(wording.wrote, spans)):
         return []
     # Code that still has the value keeps it alive, and what the rest says of it true.
-    is_alive = any(_is_live_code(each, wording) for each in spans) and not _DATED.fullmatch(
-        value.code
-    )
-    return [] if is_alive else [(value.code, each) for each in spans]
+    is_said = all(is_test(each.file.path) or wording.is_prose(each) for each in spans)
+    return spans if is_dated or is_said else []
 
 
-def _is_live_code(span: Span, wording: Wording) -> bool:
-    return not (is_test(span.file.path) or wording.is_prose(span))
-
-
-def _peculiar_value(correction: Correction) -> Span | None:
-    old = correction.old
-    if _DATED.fullmatch(old.code):
-        return old
-    if correction.is_of_a_version:
-        return None
-    bounds = old.file.line_start(old.start), old.file.line_end(old.start)
-    for found in _STRING.finditer(old.file.text, *bounds):
-        start, end = found.span(2)
-        is_peculiar = len(found[2]) >= _FEWEST_CHARACTERS and _PECULIAR.search(found[2])
-        if start <= old.start and old.end <= end and is_peculiar:
-            first, last = (sum(each.start < at for each in old.tokens) for at in (start, end))
-            return Span(old.file, old.tokens, first, last)
-    return None
-
-
-def _as_default(correction: Correction, wording: Wording) -> Iterator[tuple[bytes, Span]]:
-    old, text = correction.old, correction.old.file.text
-    setting = _SETTING.search(text[old.file.line_start(old.start) : old.start])
-    if not (setting and _END_OF_VALUE.match(text[old.end : old.file.line_end(old.end)])):
+def _as_default(value: Span, wording: Wording) -> Iterator[Span]:
+    file = value.file
+    setting = _SETTING.search(file.text[file.line_start(value.start) : value.start])
+    is_whole = _END_OF_VALUE.match(file.text[value.end : file.line_end(value.end)])
+    if not (setting and is_whole and _COMPOUND.search(setting[1])):
         return
-    name = setting[1].lstrip(b"_")
-    if len(old.own) != 1 or not _COMPOUND.search(name):
-        return
-    mentions = wording.corpus.spans_like([Token(name, 0, 0)])
+    mentions = wording.corpus.spans_of(setting[1].lstrip(b"_"))
     for mention in islice(mentions, _MOST_MENTIONS_OF_A_NAME):
-        span = _default_after(mention)
-        if (
-            span
-            and span.code.lower() == old.code.lower()
-            and wording.is_prose(span)
-            and not wording.wrote(span)
-        ):
-            yield old.code, span
+        span = _default_after(mention, len(value.own))
+        is_old = span and span.code.lower() == value.code.lower()
+        if span and is_old and wording.is_prose(span) and not wording.wrote(span):
+            yield span
 
 
-def _default_after(name: Span) -> Span | None:
-    """The first value that is called a default in the description that the name opens."""
-    if (
-        len(name.lines.words) > 1
-        and name.lines.words[0] != name.code
-        and not _DEFAULT.search(name.line)
-    ):
+def _default_after(name: Span, length: int) -> Span | None:
+    """What is first called a default in the description that the name opens."""
+    if name.lines.words[0] != name.code and not _DEFAULT.search(name.line):
         return None
     last_line = name.place.start_line + _LINES_OF_A_DESCRIPTION
-    words = [at for at in range(name.last, len(name.tokens)) if words_of(name.tokens[at : at + 1])]
     is_announced = False
-    for at in words:
-        span = Span(name.file, name.tokens, at, at + 1)
-        if span.place.start_line > last_line:
+    for at in range(name.last, len(name.tokens)):
+        word = Span(name.file, name.tokens, at, at + 1)
+        if word.place.start_line > last_line:
             break
-        if is_announced and span.code not in _LINKING_WORDS:
-            return span
-        is_announced = is_announced or _DEFAULT.match(span.code) is not None
+        if is_announced and word.words and word.code not in _LINKING_WORDS:
+            return Span(name.file, name.tokens, at, at + length)
+        is_announced = is_announced or _DEFAULT.match(word.code) is not None
     return None

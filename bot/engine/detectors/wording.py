@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -23,6 +24,7 @@ from bot.engine.syntax.paths import is_test
 from bot.engine.syntax.tokens import is_comment
 
 _MOST_HUNKS = 1_500
+_WORD_LIST = re.compile(r"(?i)spell|typos|word_?list|dictionary|\.dic$")
 _IGNORE_MARK = re.compile(rb"(?i)superpattern:\s*ignore")
 
 
@@ -82,7 +84,7 @@ class Wording:
 
     def is_prose(self, span: Span) -> bool:
         """In a document, a comment or a docstring. The span's file must be as in the head."""
-        if is_document(span.file.path) or is_comment(span.line):
+        if is_prose_file(span.file.path) or is_comment(span.line):
             return True
         file = self.pull.head.text(span.file.path)
         at = span.lines.start if not span.words else max(span.own, key=lambda t: len(t.text)).start
@@ -93,6 +95,8 @@ class Wording:
         above = span.file.line_at(max(span.file.line_start(span.start) - 1, 0))
         if _IGNORE_MARK.search(span.line) or (is_comment(above) and _IGNORE_MARK.search(above)):
             return "a comment says to ignore it"
+        if _WORD_LIST.search(span.file.path):
+            return "a spelling checker's list"
         return "the text looks back" if looks_back(span.file, span.start) else ""
 
     def outcome(
@@ -114,6 +118,13 @@ class Wording:
             shown = span if span.own else span.lines
             passage = Passage(kind, subject, fact, file, shown.start, shown.end, replacement, doubt)
             yield Dismissal(subject, passage, why_not) if why_not else passage
+
+
+def is_prose_file(path: str) -> bool:
+    """Of files without a suffix, `README` is, and `Makefile` and scripts are not."""
+    name = posixpath.basename(path)
+    is_list = name.startswith(("requirements", "constraints", "CMake")) or "requirements/" in path
+    return is_document(path) and ("." in name or name.isupper()) and not is_list
 
 
 @remembered

@@ -39,6 +39,10 @@ class Span:
     first: int
     last: int  # the one after the span
 
+    @classmethod
+    def between(cls, file: Text, tokens: Sequence[Token], start: int, end: int) -> Span:
+        return cls(file, tokens, *(sum(each.start < at for each in tokens) for at in (start, end)))
+
     @property
     def own(self) -> Sequence[Token]:
         return self.tokens[self.first : self.last]
@@ -192,7 +196,7 @@ def _only_reorders(hunk: Hunk) -> bool:
 def _span_of_lines(file: Text, line: int, count: int) -> Span:
     start, end = file.start_of_line(line), file.start_of_line(line + count)
     tokens = tokens_around(file, start, max(start, end - 1))
-    return Span(file, tokens, *(sum(each.start < at for each in tokens) for at in (start, end)))
+    return Span.between(file, tokens, start, end)
 
 
 def _steps_by_line(old: Span, new: Span) -> list[list[_Ranges]]:

@@ -64,10 +64,10 @@ class Corpus:
         return self._holders[word]
 
     def spans_like(self, phrase: Sequence[Token]) -> Iterator[Span]:
-        """In reviewed files. The phrase must have a word."""
+        """In reviewed files; none for a phrase without a word."""
         words = sorted(set(words_of(phrase)), key=lambda word: (-len(word), word))
         wanted, finder = texts_of(phrase), None
-        for path in self.holders(words[0]):
+        for path in self.holders(words[0]) if words else ():
             content = self._contents[path]
             if not all(map(content.__contains__, words)):
                 continue
@@ -75,11 +75,12 @@ class Corpus:
             if not (finder.search(content) and (file := self._file(path))):
                 continue
             for found in finder.finditer(file.text):
-                tokens = tokens_around(file, *found.span())
-                first = sum(each.start < found.start() for each in tokens)
-                span = Span(file, tokens, first, first + len(wanted))
-                if texts_of(span.own) == wanted and span.start == found.start():
+                span = Span.between(file, tokens_around(file, *found.span()), *found.span())
+                if texts_of(span.own) == wanted:
                     yield span
+
+    def spans_of(self, word: bytes) -> Iterator[Span]:
+        return self.spans_like([Token(word, 0, len(word))])
 
     def _file(self, path: str) -> Text | None:
         if path not in self._files and self._pull.files.is_reviewed(path):

@@ -32,14 +32,18 @@ class Echo:
         return len(self.shared.words)
 
     @property
+    def has_whole_line(self) -> bool:
+        """Of the correction; the line here may go on."""
+        return self._shares_line_of(self.correction.old)
+
+    @property
     def is_same_line(self) -> bool:
-        old, shared = self.correction.old, self.shared
-        before, after = old.first - shared.first, shared.last - old.last
-        return all(
-            not words_of(each.tokens[each.lines.first : max(each.first - before, 0)])
-            and not words_of(each.tokens[each.last + after : each.lines.last])
-            for each in (old, self.span)
-        )
+        return self.has_whole_line and self._shares_line_of(self.span)
+
+    def _shares_line_of(self, span: Span) -> bool:
+        old, shared, lines = self.correction.old, self.shared, span.lines
+        first, last = span.first - (old.first - shared.first), span.last + (shared.last - old.last)
+        return not words_of((*span.tokens[lines.first : first], *span.tokens[last : lines.last]))
 
     @property
     def shared_on_each_side(self) -> int:

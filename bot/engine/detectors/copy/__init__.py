@@ -12,9 +12,9 @@ from bot.engine.change.analysis import Analysis
 from bot.engine.detectors.candidates import Outcome
 from bot.engine.detectors.copy.functions import in_near_copies
 from bot.engine.detectors.copy.passages import in_copied_passages
-from bot.engine.detectors.copy.words import of_links, of_misspellings
+from bot.engine.detectors.copy.words import of_links, of_misspellings, of_removed_links
 
 
 def detect(analysis: Analysis) -> Iterator[Outcome]:
-    for find in (in_near_copies, of_misspellings, of_links, in_copied_passages):
+    for find in (in_near_copies, of_misspellings, of_links, of_removed_links, in_copied_passages):
         yield from find(analysis)

@@ -28,10 +28,10 @@ _COPIES = ("near copy of it was not", "near copies of it were not")
 
 
 def in_near_copies(analysis: Analysis) -> Iterator[Outcome]:
-    pull, wording = analysis.pull, wording_of(analysis)
-    if not wording.is_within(variety=12, lines=60):
+    pull, is_within = analysis.pull, wording_of(analysis).is_within
+    if not is_within(variety=12, lines=60):
         return
-    doubt = "" if wording.is_within(variety=6, lines=20) else MAY_DIFFER
+    doubt = "" if is_within(variety=6, lines=20) else MAY_DIFFER
     for edit in _lone_fixes(analysis.patterns, pull)[:_MOST_FIXES_FOLLOWED]:
         for pattern in single_patterns(edit)[:1]:
             examples, name = examples_of(pattern), pattern.places[0].unit

@@ -5,6 +5,7 @@ The less a pull request does, the more plainly it is a correction, and the less 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
@@ -71,7 +72,9 @@ def _may_be_missed(echo: Echo, rivals: int, wording: Wording) -> bool:
     if not echo.is_same_line:
         is_lone = is_slight and rivals <= 5 and wording.is_within(variety=2, lines=4)
         is_kin = _are_of_a_kind(correction.diff.new_path, echo.span.file.path)
-        return is_lone and is_kin and (echo.likeness >= _KINDRED or shared >= _SENTENCE)
+        is_whole = (echo.has_whole_line and shared >= _PHRASE) or _is_in_link_target(echo)
+        is_alike = is_whole or echo.likeness >= _KINDRED or shared >= _SENTENCE
+        return is_lone and is_kin and is_alike
     if is_slight and rivals <= 4 and wording.is_within(variety=4, lines=6):
         return shared >= _PHRASE
     # In a file that they changed at length, authors have seen what they left.
@@ -105,6 +108,11 @@ def _is_twin_test(echo: Echo, wording: Wording) -> bool:
 def _is_slight(correction: Correction) -> bool:
     grows_by = len(correction.hunk.added) - len(correction.hunk.removed)
     return len(correction.new.words) <= _MOST_NEW_WORDS and grows_by <= 2
+
+
+def _is_in_link_target(echo: Echo) -> bool:
+    old, shared = echo.correction.old, echo.shared
+    return re.search(rb"\]\([^\s)]*$", old.file.text[shared.start : old.start]) is not None
 
 
 def _are_of_a_kind(one: str, other: str) -> bool:

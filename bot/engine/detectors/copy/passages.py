@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from bot.engine.change.analysis import Analysis
 from bot.engine.detectors.candidates import Outcome
 from bot.engine.detectors.copy.grounds import MAY_DIFFER, Strength, strength_of
-from bot.engine.detectors.wording import Wording, summary_of, wording_of
+from bot.engine.detectors.wording import Wording, is_prose_file, summary_of, wording_of
 from bot.engine.diff.corrections import Correction, Span
 from bot.engine.model.results import Fact, Kind
 from bot.engine.search.echoes import Echo, echoes_of
@@ -103,5 +103,5 @@ def _with_fix(echo: Echo, wording: Wording) -> tuple[Span, bytes | None]:
     target, model = spans
     if b"\n" in target.code + model.code or not wording.is_prose(target):
         return here, None
-    is_same_markup = is_document(here.file.path) or not re.search(rb"[\"'\\]|\*/", model.code)
+    is_same_markup = is_prose_file(here.file.path) or not re.search(rb"[\"'\\]|\*/", model.code)
     return (target, model.code) if is_same_markup else (here, None)

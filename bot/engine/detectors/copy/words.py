@@ -12,12 +12,12 @@ from bot.engine.detectors.wording import Wording, plain, summary_of, wording_of
 from bot.engine.diff.corrections import Correction, Span
 from bot.engine.model.results import Fact, Kind
 from bot.engine.syntax.paths import is_test
+from bot.engine.syntax.tokens import is_link
 
 _MOST_FOLLOWED = 40
 _MOST_PLACES = 12  # with more, it is a word of the project, or a link with a use of its own
 _FEW_PLACES = 3
 _WORDS_FOR_A_SLIP = ("typo", "typos", "spelling", "misspelled", "misspelling", "misspelt")
-_WORD_LIST = re.compile(r"(?i)spell|typos|word_?list|dictionary|\.dic$")
 _MADE_UP_HOST = re.compile(
     rb"//([^/]*\b(example|localhost|test|invalid)\b|[\d.:]+(/|$)|[^./]+(/|$))"
 )
@@ -31,7 +31,7 @@ def of_misspellings(analysis: Analysis) -> Iterator[Outcome]:
     for examples in respellings[:_MOST_FOLLOWED]:
         first = examples[0]
         old, new = first.old.code, first.new.code
-        left = [each for each in _left(first, wording) if not _WORD_LIST.search(each.file.path)]
+        left = _left(first.old, wording)
         if not left or _is_a_name_in_use(first, left, wording):
             continue
         # There is no dictionary: a slip is rarer than the word that was meant.
@@ -66,21 +66,40 @@ def of_links(analysis: Analysis) -> Iterator[Outcome]:
         fact = Fact("{0} was changed to {1} {here}", quotes, first.new.place, remainder=_LINKED)
         is_relabelled = all(each.is_part for each in examples)
         doubt = "the words around the link were changed too" if is_relabelled else ""
-        for span in _left(first, wording):
+        for span in _left(first.old, wording):
             if not is_test(span.file.path):
                 yield from _outcome(examples, fact, span, wording, doubt, wording.is_prose(span))
+
+
+def of_removed_links(analysis: Analysis) -> Iterator[Outcome]:
+    """Only where taking it out is about all that the pull request does."""
+    wording = wording_of(analysis)
+    removals = [each for each in wording.outside_tests if each.removes_lines]
+    for removal in removals if wording.is_within(variety=2, lines=6) else ():
+        old = removal.old
+        spans = (Span(old.file, old.tokens, at, at + 1) for at in range(old.first, old.last))
+        for link in (each for each in spans if _is_real_link(each.code)):
+            quotes, left = (plain(link.code),), _left(link, wording)
+            fact = Fact("{0} was removed {here}", quotes, link.place, True, _LINKED)
+            for span in left if len(left) <= _FEW_PLACES else ():
+                doubt = "the link may still be of use there"
+                yield from _outcome([removal], fact, span, wording, doubt, has_fix=False)
+
+
+def _is_real_link(text: bytes) -> bool:
+    return is_link(text) and not _MADE_UP_HOST.search(text)
 
 
 def _replaces_a_real_link(correction: Correction) -> bool:
     if not correction.is_of_a_link or correction.is_of_a_version:
         return False
-    is_made_up = _MADE_UP_HOST.search(correction.old.code) or is_test(correction.diff.new_path)
-    return correction.new.code.startswith(b"http") and not is_made_up
+    is_real = all(_is_real_link(side.code) for side in (correction.old, correction.new))
+    return is_real and not is_test(correction.diff.new_path)
 
 
-def _left(correction: Correction, wording: Wording) -> list[Span]:
+def _left(old: Span, wording: Wording) -> list[Span]:
     """None if the pull request itself writes the old text somewhere."""
-    spans = list(islice(wording.corpus.spans_like(correction.old.own), _MOST_PLACES + 1))
+    spans = list(islice(wording.corpus.spans_like(old.own), _MOST_PLACES + 1))
     is_in_use = len(spans) > _MOST_PLACES or any(map(wording.wrote, spans))
     return [] if is_in_use else spans
 

@@ -6,7 +6,7 @@ A list is any row of words with the same signs between them: an array, a union, 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from bot.engine.change.analysis import Analysis
@@ -60,43 +60,40 @@ def _new_members(wording: Wording) -> dict[bytes, dict[Span, list[bytes]]]:
             word = new.tokens[at].text
             is_new = len(word) >= _FEWEST_LETTERS and word not in correction.diff.old_text
             span = Span(new.file, new.tokens, at, at + 1)
-            if is_new and span.words and len(row := _row_at(span)) > 2:
+            if is_new and span.words and len(row := max(_rows_at(span), key=len, default=[])) > 2:
                 found[word][span] = row
     return found
 
 
-def _row_at(member: Span) -> list[bytes]:
-    tokens, at = member.tokens, member.first
-    texts, rows = texts_of(tokens), [[member.code]]
-    for step in range(1, _WIDEST_STEP + 1):
-        for between in {texts[at + 1 : at + step], texts[max(at - step + 1, 0) : at]}:
-            first = last = at
-            while (
-                first >= step
-                and texts[first - step + 1 : first] == between
-                and words_of([tokens[first - step]])
-            ):
-                first -= step
-            while (
-                last + step < len(texts)
-                and texts[last + 1 : last + step] == between
-                and words_of([tokens[last + step]])
-            ):
-                last += step
-            row = list(texts[first : last + 1 : step])
-            if len(set(row)) == len(row) and between and between != (b".",):
-                rows.append(row)
-    return max(rows, key=lambda row: (len(row), row))
+def _rows_at(member: Span) -> Iterator[list[bytes]]:
+    """Each way to read the word as one of a list."""
+    texts, at = texts_of(member.tokens), member.first
+    for step in range(2, _WIDEST_STEP + 1):
+        for between in (texts[at + 1 : at + step], texts[max(at - step + 1, 0) : at]):
+            before = _members(member.tokens[at::-1], between[::-1])
+            row = [*reversed(before), member.code, *_members(member.tokens[at:], between)]
+            if len(set(row)) == len(row) and between not in ((), (b".",)):
+                yield row
+
+
+def _members(tokens: Sequence[Token], between: tuple[bytes, ...]) -> list[bytes]:
+    """Those that follow the first token."""
+    found, step = [], len(between) + 1
+    for at in range(step, len(tokens), step):
+        if texts_of(tokens[at - step + 1 : at]) != between or not words_of([tokens[at]]):
+            break
+        found.append(tokens[at].text)
+    return found
 
 
 def _lists_of(company: set[bytes], member: bytes, wording: Wording) -> list[Span]:
     holders = wording.corpus.holders
     rarest = min(sorted(company), key=lambda word: len(holders(word)))
-    mentions = islice(wording.corpus.spans_like([Token(rarest, 0, 0)]), _MOST_MENTIONS)
+    mentions = islice(wording.corpus.spans_of(rarest), _MOST_MENTIONS)
     return [
         each
         for each in mentions
         if each.file.path not in holders(member)
         and not is_test(each.file.path)
-        and company <= set(_row_at(each))
+        and any(map(company.issubset, _rows_at(each)))
     ]

@@ -70,8 +70,8 @@ def _is_private(name: Node) -> bool:
     if definition and decorators_of(definition):
         return False  # a decorator may register it
     if class_ := classes.class_defining(name):
-        # A library's class may call it.
-        return language.is_private(name.text) and classes.lineage_of(class_).is_complete
+        may_override = definition is not None and not classes.lineage_of(class_).is_complete
+        return language.is_private(name.text) and not may_override
     if language.scope_declared_in(name) is not source.root or language.is_front_page(source.path):
         return False
     return language.is_private(name.text) or _is_seen_only_in_its_file(name)

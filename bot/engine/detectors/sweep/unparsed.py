@@ -25,10 +25,13 @@ _MOST_WORDS = 6
 def in_unparsed_text(analysis: Analysis) -> Iterator[Outcome]:
     wording = wording_of(analysis)
     repeated = [each for each in wording.alike.values() if _is_a_replacement(each)]
-    for examples in sorted(repeated, key=len, reverse=True)[:_MOST_FOLLOWED]:
+    for alike in sorted(repeated, key=len, reverse=True)[:_MOST_FOLLOWED]:
+        examples = [each for each in alike if not each.is_part and _is_unparsed(each.new, wording)]
+        if len(examples) < _FEWEST_EXAMPLES:
+            continue
         first, made = examples[0], len(examples)
         lost, gained = set(first.old.words) - set(first.new.words), first.gained
-        is_named = analysis.intent.names(_words_in(lost or gained), _words_in(gained or lost))
+        is_named = analysis.intent.names(_words_in(lost), _words_in(gained or lost))
         is_all_it_does = 2 * made >= wording.lines_changed > 0
         if not (is_named or is_all_it_does):
             continue
@@ -37,12 +40,12 @@ def in_unparsed_text(analysis: Analysis) -> Iterator[Outcome]:
             continue
         count = f"{made} of {made + len(left)} places"
         fact = Fact(f"changed {{here}} at {count}", (), first.new.place)
-        is_sure = is_named and is_all_it_does and bool(lost)
-        for span in left:
-            is_prose = wording.is_prose(span)
-            if wording.pull.head.language_of(span.file.path) and not is_prose:
-                continue  # the patterns of code know more of it
-            has_fix = is_prose and span.own and first.new.own and b"\n" not in first.new.code
+        in_text = [each for each in left if _is_unparsed(each, wording)]
+        # Code that still has the old form keeps it alive.
+        is_sure = is_named and is_all_it_does and in_text == left
+        is_swap = len(first.old.own) == len(first.new.own) == 1
+        for span in in_text:
+            has_fix = is_swap and wording.is_prose(span)
             yield from wording.outcome(
                 Kind.SWEEP,
                 summary_of(examples),
@@ -58,8 +61,12 @@ def _is_a_replacement(examples: Sequence[Correction]) -> bool:
     first = examples[0]
     is_of_lines = first.adds_lines or first.removes_lines
     is_a_value = first.is_of_a_version or first.is_of_a_number or first.is_of_a_link
-    is_short = 0 < max(len(first.old.words), len(first.new.words)) <= _MOST_WORDS
+    is_short = 0 < len(first.old.words) <= _MOST_WORDS and len(first.new.words) <= _MOST_WORDS
     return len(examples) >= _FEWEST_EXAMPLES and is_short and not (is_of_lines or is_a_value)
+
+
+def _is_unparsed(span: Span, wording: Wording) -> bool:
+    return not wording.pull.head.language_of(span.file.path) or wording.is_prose(span)
 
 
 def _words_in(words: set[bytes]) -> list[str]:
@@ -82,9 +89,15 @@ def _left(examples: Sequence[Correction], wording: Wording) -> list[Span]:
     return list(islice(left, len(examples) + 1))
 
 
+def _ends_line(span: Span) -> bool:
+    return span.is_line_break(span.last)
+
+
 def _objection(span: Span, examples: Sequence[Correction], wording: Wording) -> str:
     if wording.wrote(span, lines_around=1):
         return "the author had it in sight, next to a change"
+    if all(_ends_line(each.old) for each in examples) and not _ends_line(span):
+        return "the examples all ended there, and this goes on"
     if all(is_test(each.diff.new_path) != is_test(span.file.path) for each in examples):
         return "tests and other code say nothing of each other"
     return wording.left_on_purpose(span)
