@@ -58,7 +58,14 @@ def _swaps_one_word(correction: Correction) -> bool:
     sides = correction.old.words, correction.new.words
     is_swap = all(0 < len(words) <= 2 for words in sides) and not correction.is_of_a_link
     is_prose = is_prose_file(correction.diff.new_path) or is_comment(correction.old.line)
-    return is_swap and (not is_prose or _DATED.fullmatch(correction.old.code) is not None)
+    is_recased = b" " not in _value_around(correction.old).code and (
+        correction.old.code.lower() == correction.new.code.lower()
+    )
+    return (
+        is_swap
+        and not is_recased
+        and (not is_prose or _DATED.fullmatch(correction.old.code) is not None)
+    )
 
 
 def _value_around(old: Span) -> Span:

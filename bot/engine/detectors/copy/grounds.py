@@ -55,6 +55,8 @@ def _is_missed(echo: Echo, rivals: int, analysis: Analysis) -> bool:
     wording, correction = wording_of(analysis), echo.correction
     if rivals > 2 or echo.shared_words < _CLAUSE or not _is_slight(correction):
         return False
+    if wording.touches(echo.span.file.path):
+        return False  # often the original, from which the correction sets a careless copy apart
     is_passage = echo.is_same_line and echo.shared_words >= _PASSAGE
     if wording.is_within(variety=1, lines=4):
         is_a_fix = analysis.intent.names(_WORDS_FOR_A_FIX) or wording.is_prose(correction.new)
@@ -62,7 +64,7 @@ def _is_missed(echo: Echo, rivals: int, analysis: Analysis) -> bool:
         return is_passage or (is_kin and (echo.is_same_line or echo.shared_words >= _SENTENCE))
     if wording.is_within(variety=4, lines=12):
         is_twin = echo.likeness >= _ALL_BUT_SAME or wording.is_prose(correction.new)
-        return is_passage and is_twin and not wording.touches(echo.span.file.path)
+        return is_passage and is_twin
     return False
 
 
@@ -76,7 +78,7 @@ def _may_be_missed(echo: Echo, rivals: int, wording: Wording) -> bool:
         is_alike = is_whole or echo.likeness >= _KINDRED or shared >= _SENTENCE
         return is_lone and is_kin and is_alike
     if is_slight and rivals <= 4 and wording.is_within(variety=4, lines=6):
-        return shared >= _PHRASE
+        return shared >= _PHRASE and (is_elsewhere or not correction.removes_lines)
     # In a file that they changed at length, authors have seen what they left.
     if rivals > 3 or not is_elsewhere:
         return False

@@ -14,7 +14,7 @@ from bot.engine.diff.corrections import Correction, Span
 from bot.engine.model.results import Fact, Kind
 from bot.engine.search.echoes import Echo, echoes_of
 from bot.engine.syntax.past import is_document
-from bot.engine.syntax.tokens import is_comment
+from bot.engine.syntax.tokens import is_comment, texts_of
 
 _MOST_VARIETY = 45  # a larger pull request reworks more than it corrects
 _MOST_FOLLOWED = 100
@@ -85,10 +85,18 @@ def _objection(echo: Echo, wording: Wording) -> str:
     old, here = echo.correction.old, echo.span
     if wording.wrote(here, _LINES_SEEN):
         return "the author had it in sight, next to a change"
+    if _suits_only_its_own_place(echo):
+        return "the new word is one of its own surroundings, which this place does not have"
     is_in_a_document = is_document(old.file.path) or is_document(here.file.path)
     if is_comment(old.line) != is_comment(here.line) and not is_in_a_document:
         return "only one of the two is a comment"
     return wording.left_on_purpose(here)
+
+
+def _suits_only_its_own_place(echo: Echo) -> bool:
+    old, gained = echo.correction.old, echo.correction.gained
+    ours, theirs = (set(texts_of(each.tokens)) for each in (old, echo.span))
+    return bool(old.words) and len(gained) == 1 and gained <= ours - theirs
 
 
 def _with_fix(echo: Echo, wording: Wording) -> tuple[Span, bytes | None]:

@@ -17,6 +17,7 @@ from bot.engine.syntax.tokens import is_link
 _MOST_FOLLOWED = 40
 _MOST_PLACES = 12  # with more, it is a word of the project, or a link with a use of its own
 _FEW_PLACES = 3
+_ALIKE_ADDRESSES = 0.75
 _WORDS_FOR_A_SLIP = ("typo", "typos", "spelling", "misspelled", "misspelling", "misspelt")
 _MADE_UP_HOST = re.compile(
     rb"//([^/]*\b(example|localhost|test|invalid)\b|[\d.:]+(/|$)|[^./]+(/|$))"
@@ -64,11 +65,25 @@ def of_links(analysis: Analysis) -> Iterator[Outcome]:
         first = examples[0]
         quotes = plain(first.old.code), plain(first.new.code)
         fact = Fact("{0} was changed to {1} {here}", quotes, first.new.place, remainder=_LINKED)
-        is_relabelled = all(each.is_part for each in examples)
-        doubt = "the words around the link were changed too" if is_relabelled else ""
+        has_moved = any(_has_only_moved(each, wording) for each in examples)
+        doubt = "" if has_moved else "the new link may lead to something else"
         for span in _left(first.old, wording):
             if not is_test(span.file.path):
-                yield from _outcome(examples, fact, span, wording, doubt, wording.is_prose(span))
+                has_fix = has_moved and wording.is_prose(span)
+                yield from _outcome(examples, fact, span, wording, doubt, has_fix)
+
+
+def _has_only_moved(link: Correction, wording: Wording) -> bool:
+    """The words around it stayed, or the new address is much like the old."""
+    from rapidfuzz.distance import Indel
+
+    old, new = (side.code.partition(b"?")[0] for side in (link.old, link.new))
+    if old == new:
+        return False  # each place has its own options
+    beside = (each for each in wording.corrections if each.hunk is link.hunk)
+    if all(each.is_of_a_link for each in beside):
+        return True
+    return not link.is_part and Indel.normalized_similarity(old, new) >= _ALIKE_ADDRESSES
 
 
 def of_removed_links(analysis: Analysis) -> Iterator[Outcome]:

@@ -27,6 +27,7 @@ _MOST_FOLLOWED = 10
 _MOST_MENTIONS = 200
 _MOST_LISTS = 3
 _FEWEST_LETTERS = 3
+_SEPARATORS = frozenset((b",", b"|", b'"', b"-", b"`", b";", b"case"))
 
 
 def lists_without_a_member(analysis: Analysis) -> Iterator[Outcome]:
@@ -72,7 +73,7 @@ def _rows_at(member: Span) -> Iterator[list[bytes]]:
         for between in (texts[at + 1 : at + step], texts[max(at - step + 1, 0) : at]):
             before = _members(member.tokens[at::-1], between[::-1])
             row = [*reversed(before), member.code, *_members(member.tokens[at:], between)]
-            if len(set(row)) == len(row) and between not in ((), (b".",)):
+            if len(set(row)) == len(row) and _SEPARATORS.intersection(between):
                 yield row
 
 
@@ -96,4 +97,11 @@ def _lists_of(company: set[bytes], member: bytes, wording: Wording) -> list[Span
         if each.file.path not in holders(member)
         and not is_test(each.file.path)
         and any(map(company.issubset, _rows_at(each)))
+        and not _is_imported(each, wording)
     ]
+
+
+def _is_imported(span: Span, wording: Wording) -> bool:
+    source = wording.pull.head.source(span.file.path)
+    leaf = source.root.leaf_at(span.start) if source else None
+    return leaf is not None and leaf.source.language.is_import(leaf.statement)

@@ -39,8 +39,15 @@ def _unread_in(diff: FileDiff) -> Iterator[tuple[Node, Node]]:
         if use.text not in seen and not _provides(use):
             seen.add(use.text)
             left = _only_provided(use.text, diff.new)
-            if left and _is_private(left) and _is_use_of(use, left) and not is_marked_ignored(left):
+            if left and _is_private(left) and _is_use_of(use, left) and not _is_kept(left):
                 yield use, left
+
+
+def _is_kept(name: Node) -> bool:
+    """A comment on its line, such as one that quiets a linter, may say why it is there."""
+    line = name.source.line_at(name.start)
+    is_explained = names.is_imported(name) and name.source.language.comment.search(line)
+    return bool(is_explained) or is_marked_ignored(name)
 
 
 def _only_provided(name: str, source: Source) -> Node | None:
