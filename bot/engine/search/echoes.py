@@ -8,7 +8,7 @@ from functools import cached_property
 
 from bot.engine.diff.corrections import Correction, Span
 from bot.engine.search.corpus import Corpus
-from bot.engine.syntax.tokens import Token, texts_of, words_of
+from bot.engine.syntax.tokens import Token, texts_of, waits, words_of
 
 _FEWEST_WORDS, _FEWEST_LETTERS = 3, 12  # of a phrase that is worth a search
 _FEWEST_WORDS_OF_A_LINE = 2
@@ -50,6 +50,14 @@ class Echo:
         old, shared = self.correction.old, self.shared
         sides = old.tokens[shared.first : old.first], old.tokens[old.last : shared.last]
         return min(len(words_of(side)) for side in sides)
+
+    @property
+    def differs_by_waiting(self) -> bool:
+        """Whether only one of the two shared passages is asynchronous."""
+        old, here, shared = self.correction.old, self.span, self.shared
+        shift = here.first - old.first
+        twin = Span(here.file, here.tokens, shared.first + shift, shared.last + shift)
+        return waits(shared.code) != waits(twin.code)
 
     @property
     def is_corrected(self) -> bool:

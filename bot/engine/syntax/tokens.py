@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 _LETTER = rb"[\w\x80-\xff]"
 _COMMENT_MARK = rb"(?://[/!]?|\#+:?(?=\s)|\*(?=\s))"
+_WAITING = rb"\b(?:await|async) "
 # A sentence is the same sentence in a comment, and a twin differs by what it waits for.
-_GAP = rb"(?:(?:\n|^)[ \t]*+" + _COMMENT_MARK + rb"?|[ \t\r\f\v]|\b(?:await|async) )*+"
+_GAP = rb"(?:(?:\n|^)[ \t]*+" + _COMMENT_MARK + rb"?|[ \t\r\f\v]|" + _WAITING + rb")*+"
 _LINK = rb"https?://[^\s<>\"'`()\[\]{}|\\]*[\w/]"
 _COMPOUND = rb"%s+(?:-%s+|\.\d\w*)*" % (_LETTER, _LETTER)  # `dry-run` and `v1.2` are one word
 _TOKEN = re.compile(rb"%s(%s|%s|\S|\Z)" % (_GAP, _LINK, _COMPOUND), re.MULTILINE)
@@ -41,6 +42,10 @@ def words_of(tokens: Iterable[Token]) -> list[bytes]:
 
 def is_link(text: bytes) -> bool:
     return text.startswith((b"http://", b"https://"))
+
+
+def waits(text: bytes) -> bool:
+    return re.search(_WAITING, text) is not None
 
 
 def is_comment(line: bytes) -> bool:

@@ -31,7 +31,7 @@ def in_near_copies(analysis: Analysis) -> Iterator[Outcome]:
     pull, is_within = analysis.pull, wording_of(analysis).is_within
     if not is_within(variety=12, lines=60):
         return
-    doubt = "" if is_within(variety=6, lines=20) else MAY_DIFFER
+    is_small = is_within(variety=6, lines=20)
     for edit in _lone_fixes(analysis.patterns, pull)[:_MOST_FIXES_FOLLOWED]:
         for pattern in single_patterns(edit)[:1]:
             examples, name = examples_of(pattern), pattern.places[0].unit
@@ -43,7 +43,14 @@ def in_near_copies(analysis: Analysis) -> Iterator[Outcome]:
                 if why := why or _own_way(place, pull):
                     yield Dismissal(pattern, place.first, why)
                 else:
+                    doubt = "" if is_small and _surely_needs(edit, place.first) else MAY_DIFFER
                     yield Candidate(Kind.COPY, pattern, fact, match.nodes, match, doubt=doubt)
+
+
+def _surely_needs(edit: Edit, twin: Node) -> bool:
+    """A copy may still need what was taken out, and a neighbour of another name has another job."""
+    ours, theirs = (names.name_of(each.enclosing_function) for each in (edit.site, twin))
+    return bool(edit.new) and (ours == theirs or twin.source is not edit.result.source)
 
 
 def _lone_fixes(patterns: Sequence[Pattern], pull: PullRequest) -> list[Edit]:

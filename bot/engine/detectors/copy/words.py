@@ -19,6 +19,7 @@ _MOST_PLACES = 12  # with more, it is a word of the project, or a link with a us
 _FEW_PLACES = 3
 _ALIKE_ADDRESSES = 0.75
 _WORDS_FOR_A_SLIP = ("typo", "typos", "spelling", "misspelled", "misspelling", "misspelt")
+_WORDS_FOR_A_LINK = ("link", "links", "url", "urls", "domain", "redirect", "redirects")
 _MADE_UP_HOST = re.compile(
     rb"//([^/]*\b(example|localhost|test|invalid)\b|[\d.:]+(/|$)|[^./]+(/|$))"
 )
@@ -61,29 +62,35 @@ def _is_a_name_in_use(correction: Correction, left: Sequence[Span], wording: Wor
 def of_links(analysis: Analysis) -> Iterator[Outcome]:
     wording = wording_of(analysis)
     links = [each for each in wording.alike.values() if _replaces_a_real_link(each[0])]
+    is_meant = analysis.intent.names(_WORDS_FOR_A_LINK) or wording.is_within(variety=4, lines=12)
     for examples in links[:_MOST_FOLLOWED]:
         first = examples[0]
-        quotes = plain(first.old.code), plain(first.new.code)
-        fact = Fact("{0} was changed to {1} {here}", quotes, first.new.place, remainder=_LINKED)
-        has_moved = any(_has_only_moved(each, wording) for each in examples)
+        old, new = first.old.code, first.new.code
+        is_secured = new == old.replace(b"http:", b"https:", 1)
+        is_alone = any(_is_all_that_changed(each, wording) for each in examples)
+        if not (is_alone or _are_alike(old, new)):
+            continue
+        # Each place has its own options, and most sites take an address in any case.
+        is_same_page = old.partition(b"?")[0].lower() == new.partition(b"?")[0].lower()
+        is_labelled_alike = is_alone or not first.is_part
+        has_moved = is_secured or (is_meant and is_labelled_alike and not is_same_page)
         doubt = "" if has_moved else "the new link may lead to something else"
+        quotes = plain(old), plain(new)
+        fact = Fact("{0} was changed to {1} {here}", quotes, first.new.place, remainder=_LINKED)
         for span in _left(first.old, wording):
             if not is_test(span.file.path):
                 has_fix = has_moved and wording.is_prose(span)
                 yield from _outcome(examples, fact, span, wording, doubt, has_fix)
 
 
-def _has_only_moved(link: Correction, wording: Wording) -> bool:
-    """The words around it stayed, or the new address is much like the old."""
+def _is_all_that_changed(link: Correction, wording: Wording) -> bool:
+    return all(each.is_of_a_link for each in wording.corrections if each.hunk is link.hunk)
+
+
+def _are_alike(old: bytes, new: bytes) -> bool:
     from rapidfuzz.distance import Indel
 
-    old, new = (side.code.partition(b"?")[0] for side in (link.old, link.new))
-    if old == new:
-        return False  # each place has its own options
-    beside = (each for each in wording.corrections if each.hunk is link.hunk)
-    if all(each.is_of_a_link for each in beside):
-        return True
-    return not link.is_part and Indel.normalized_similarity(old, new) >= _ALIKE_ADDRESSES
+    return Indel.normalized_similarity(old, new) >= _ALIKE_ADDRESSES
 
 
 def of_removed_links(analysis: Analysis) -> Iterator[Outcome]:

@@ -16,7 +16,7 @@ from bot.engine.detectors.sweep.migration import Tally
 from bot.engine.model.results import Fact, Kind
 from bot.engine.symbols import classes, names
 from bot.engine.symbols.places import place_of
-from bot.engine.syntax.nodes import Node, Role, title_of
+from bot.engine.syntax.nodes import Node, Role
 from bot.engine.syntax.paths import is_marked_ignored, is_test
 
 
@@ -41,16 +41,17 @@ def classes_without_a_method(pull: PullRequest) -> Iterator[Passage]:
 def _new_methods(pull: PullRequest) -> dict[tuple[Node, str], list[Node]]:
     """By the class that their own class extends, and their name."""
     found = defaultdict(list)
-    for path, diff in pull.diffs.items():
-        for edit in diff.smallest if not is_test(path) else ():
-            for method in (each for each in edit.new if each.role is Role.FUNCTION):
-                class_, name = edit.new_parent.parent, title_of(method)
-                if class_ and class_.role is Role.CLASS and name and not edit.old:
-                    is_own = name in diff.new.language.constructors or diff.new.language.is_private(
-                        name
-                    )
-                    for base in classes.lineage_of(class_).classes[1:2] if not is_own else ():
-                        found[base, name].append(method)
+    diffs = (diff for path, diff in pull.diffs.items() if not is_test(path))
+    added = (node for diff in diffs for edit in diff.smallest if not edit.old for node in edit.new)
+    for method in (each for each in added if each.role is Role.FUNCTION):
+        language, name = method.source.language, method.source.language.name_of(method)
+        class_ = classes.class_defining(name) if name else None
+        if not (name and class_) or name.text in language.constructors:
+            continue
+        is_overload = len(classes.own_members(class_, name.text)) > 1
+        if not (is_overload or language.is_private(name.text)):
+            for base in classes.lineage_of(class_).classes[1:2]:
+                found[base, name.text].append(method)
     return found
 
 
