@@ -7,6 +7,7 @@ from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 
 from bot.engine.diff.differ import diff_files, mark_moves
@@ -111,6 +112,13 @@ class PullRequest:
                 theirs = {(e.site, e.index, e.gist) for e in diff_files(diff.old, authored).edits}
                 found.update(e for e in diff.edits if (e.site, e.index, e.gist) not in theirs)
         return found
+
+    def as_authored(self, diff: LineDiff) -> LineDiff:
+        """Without what the App's commits did to the file."""
+        if self._authored is None:
+            return diff
+        text = self._authored.content_of(diff.new_path).removeprefix(BOM_UTF8)
+        return diff if text == diff.new_text else replace(diff, new_text=text)
 
     @cached_property
     def gists(self) -> Counter[tuple[tuple[str, ...], tuple[str, ...]]]:

@@ -45,7 +45,14 @@ class Wording:
     def corrections(self) -> list[Correction]:
         if sum(len(each.hunks) for each in self._current) > _MOST_HUNKS:
             return []
-        return [each for diff in self._current for each in corrections_in(diff)]
+        return [each for diff in self._current for each in self._by_the_author(diff)]
+
+    def _by_the_author(self, diff: LineDiff) -> list[Correction]:
+        found, authored = list(corrections_in(diff)), self.pull.as_authored(diff)
+        if authored is diff:
+            return found
+        theirs = {(each.old.start, each.gist) for each in corrections_in(authored)}
+        return [each for each in found if (each.old.start, each.gist) in theirs]
 
     @cached_property
     def alike(self) -> dict[Gist, list[Correction]]:
