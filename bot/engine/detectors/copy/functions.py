@@ -21,6 +21,7 @@ from bot.engine.search import twins
 from bot.engine.symbols import names
 from bot.engine.syntax.nodes import Node, Role
 from bot.engine.syntax.paths import is_test
+from bot.engine.syntax.tokens import waits
 
 _MOST_EDITS_OF_A_FIX = 3  # with more, the function was reworked, and has left its copies behind
 _MOST_FIXES_FOLLOWED = 20
@@ -49,8 +50,11 @@ def in_near_copies(analysis: Analysis) -> Iterator[Outcome]:
 
 def _surely_needs(edit: Edit, twin: Node) -> bool:
     """A copy may still need what was taken out, and a neighbour of another name has another job."""
-    ours, theirs = (names.name_of(each.enclosing_function) for each in (edit.site, twin))
-    return bool(edit.new) and (ours == theirs or twin.source is not edit.result.source)
+    ours, theirs = (each.enclosing_function or each for each in (edit.site, twin))
+    is_parallel = names.name_of(ours) == names.name_of(theirs) or waits(ours.code) != waits(
+        theirs.code
+    )
+    return bool(edit.new) and (is_parallel or twin.source is not edit.result.source)
 
 
 def _lone_fixes(patterns: Sequence[Pattern], pull: PullRequest) -> list[Edit]:

@@ -55,6 +55,8 @@ def _is_missed(echo: Echo, rivals: int, analysis: Analysis) -> bool:
     wording, correction = wording_of(analysis), echo.correction
     if rivals > 2 or echo.shared_words < _CLAUSE or not _is_slight(correction):
         return False
+    if correction.removes_lines and not wording.is_prose(echo.span):
+        return False  # the copy may still need them
     if wording.touches(echo.span.file.path) and not echo.differs_by_waiting:
         return False  # often the original, from which the correction sets a careless copy apart
     is_passage = echo.is_same_line and echo.shared_words >= _PASSAGE
