@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from codecs import BOM_UTF8
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from bot.engine.model import limits
@@ -13,6 +14,7 @@ from bot.engine.syntax.language import Language
 from bot.engine.syntax.memo import Memo, remembered
 from bot.engine.syntax.nodes import WORD, Source, offsets_in
 from bot.engine.syntax.text import Text
+from bot.errors import UserError
 
 # Splitting every file into words costs as much as this many plain searches.
 SEARCHES_BEFORE_INDEXING = 24
@@ -147,8 +149,9 @@ class Project:
         room = limits.BYTES_SEARCHED_FOR_COPIES
         for other in self._outwards_from(folder):
             if other not in nearby and self.language_of(other) is language:
-                nearby[other] = self.snapshot.read(other) or b""
-                room -= len(nearby[other])
+                with suppress(UserError):  # a partial clone lacks its largest files
+                    nearby[other] = self.snapshot.read(other) or b""
+                    room -= len(nearby[other])
             if (room := room - _BYTES_LIKE_LISTING_A_FILE) <= 0:
                 break
         return nearby

@@ -16,6 +16,7 @@ _COMPOUND = rb"%s+(?:-%s+|\.\d\w*)*" % (_LETTER, _LETTER)  # `dry-run` and `v1.2
 _TOKEN = re.compile(rb"%s(%s|%s|\S|\Z)" % (_GAP, _LINK, _COMPOUND), re.MULTILINE)
 _WORD = re.compile(_LETTER)
 _COMMENT = re.compile(rb"[ \t]*(?:%s|/\*|<!--)" % _COMMENT_MARK)
+_IMPORT = re.compile(rb"\s*(import|from \S+ import|(pub )?use)\s|.*\brequire\(|\s*\"[\w.-]+/\S+\"$")
 
 
 class Token(NamedTuple):
@@ -50,6 +51,10 @@ def waits(text: bytes) -> bool:
 
 def is_comment(line: bytes) -> bool:
     return _COMMENT.match(line) is not None
+
+
+def looks_like_import(line: bytes) -> bool:
+    return _IMPORT.match(line) is not None
 
 
 def finder_of(tokens: Sequence[Token]) -> re.Pattern[bytes]:

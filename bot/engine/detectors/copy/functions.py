@@ -25,6 +25,7 @@ from bot.engine.syntax.tokens import waits
 
 _MOST_EDITS_OF_A_FIX = 3  # with more, the function was reworked, and has left its copies behind
 _MOST_FIXES_FOLLOWED = 20
+_ALL_BUT_SAME = 0.95
 _COPIES = ("near copy of it was not", "near copies of it were not")
 
 
@@ -51,10 +52,12 @@ def in_near_copies(analysis: Analysis) -> Iterator[Outcome]:
 def _surely_needs(edit: Edit, twin: Node) -> bool:
     """A copy may still need what was taken out, and a neighbour of another name has another job."""
     ours, theirs = (each.enclosing_function or each for each in (edit.site, twin))
-    is_parallel = names.name_of(ours) == names.name_of(theirs) or waits(ours.code) != waits(
-        theirs.code
+    if not edit.new or waits(ours.code) != waits(theirs.code):
+        return bool(edit.new)
+    is_parallel = (
+        names.name_of(ours) == names.name_of(theirs) or twin.source is not edit.result.source
     )
-    return bool(edit.new) and (is_parallel or twin.source is not edit.result.source)
+    return is_parallel and twins.likeness(ours, theirs) >= _ALL_BUT_SAME
 
 
 def _lone_fixes(patterns: Sequence[Pattern], pull: PullRequest) -> list[Edit]:

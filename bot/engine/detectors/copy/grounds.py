@@ -9,8 +9,7 @@ import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from bot.engine.change.analysis import Analysis
-from bot.engine.detectors.wording import Wording, wording_of
+from bot.engine.detectors.wording import Wording
 from bot.engine.diff.corrections import Correction
 from bot.engine.search.corpus import suffix_of
 from bot.engine.search.echoes import Echo
@@ -22,9 +21,10 @@ MAY_DIFFER = "a copy may be meant to differ"
 # Lengths in words.
 _PHRASE, _CLAUSE, _SENTENCE, _PASSAGE = 4, 7, 10, 20
 _MOST_NEW_WORDS = 6  # more is an addition, which need not hold for a copy
+_MOST_WORDS_OF_A_SLIP = 2
 # Shares of the words in the lines around.
 _KINDRED, _HALF_ALIKE, _ALIKE, _ALL_BUT_SAME = 0.4, 0.5, 0.7, 0.9
-_WORDS_FOR_A_FIX = ("fix", "fixes", "fixed", "bug", "correct", "typo", "typos", "wrong", "broken")
+_TRANSLATION = re.compile(r"(?i)(^|/)(locales?|i18n|l10n|lang|translations?)/|\.po$")
 
 
 class Strength(Enum):
@@ -33,8 +33,8 @@ class Strength(Enum):
     FINDING = auto()
 
 
-def strength_of(echo: Echo, left: Sequence[Echo], analysis: Analysis) -> Strength:
-    wording, correction = wording_of(analysis), echo.correction
+def strength_of(echo: Echo, left: Sequence[Echo], wording: Wording) -> Strength:
+    correction = echo.correction
     rivals = sum(each.is_same_line or not echo.is_same_line for each in left)
     if is_test(correction.diff.new_path):
         is_likely = _is_twin_test(echo, wording)
@@ -44,30 +44,28 @@ def strength_of(echo: Echo, left: Sequence[Echo], analysis: Analysis) -> Strengt
         is_likely = echo.likeness >= _ALIKE and _may_be_missed(echo, rivals, wording)
     elif is_test(echo.span.file.path):
         is_likely = echo.shared_words >= _PASSAGE and wording.is_within(variety=3, lines=6)
-    elif _is_missed(echo, rivals, analysis):
+    elif _is_missed(echo, rivals, wording):
         return Strength.FINDING
     else:
         is_likely = _may_be_missed(echo, rivals, wording)
     return Strength.HINT if is_likely else Strength.NONE
 
 
-def _is_missed(echo: Echo, rivals: int, analysis: Analysis) -> bool:
-    wording, correction = wording_of(analysis), echo.correction
-    if rivals > 2 or echo.shared_words < _CLAUSE or not _is_slight(correction):
+def _is_missed(echo: Echo, rivals: int, wording: Wording) -> bool:
+    correction = echo.correction
+    is_small = wording.is_within(variety=4, lines=12) and _is_slight(correction)
+    if rivals > 2 or echo.shared_words < _SENTENCE or not is_small:
         return False
-    if correction.removes_lines and not wording.is_prose(echo.span):
-        return False  # the copy may still need them
     if wording.touches(echo.span.file.path) and not echo.differs_by_waiting:
         return False  # often the original, from which the correction sets a careless copy apart
+    if not wording.is_prose(echo.span):
+        # A copy may still need lines that were taken out.
+        is_twin = echo.is_same_line and echo.likeness >= _ALL_BUT_SAME
+        return is_twin and not correction.removes_lines
+    is_a_slip = max(len(correction.old.words), len(correction.new.words)) <= _MOST_WORDS_OF_A_SLIP
     is_passage = echo.is_same_line and echo.shared_words >= _PASSAGE
-    if wording.is_within(variety=1, lines=4):
-        is_a_fix = analysis.intent.names(_WORDS_FOR_A_FIX) or wording.is_prose(correction.new)
-        is_kin = echo.likeness >= (_HALF_ALIKE if is_a_fix else _ALL_BUT_SAME)
-        return is_passage or (is_kin and (echo.is_same_line or echo.shared_words >= _SENTENCE))
-    if wording.is_within(variety=4, lines=12):
-        is_twin = echo.likeness >= _ALL_BUT_SAME or wording.is_prose(correction.new)
-        return is_passage and is_twin
-    return False
+    is_lone = wording.variety == 1 and echo.likeness >= _HALF_ALIKE
+    return is_a_slip and (is_passage or is_lone)
 
 
 def _may_be_missed(echo: Echo, rivals: int, wording: Wording) -> bool:
@@ -94,7 +92,8 @@ def _may_be_missed(echo: Echo, rivals: int, wording: Wording) -> bool:
 def _lacks_the_new_lines(echo: Echo, wording: Wording) -> bool:
     correction = echo.correction
     is_there = correction.gained <= {each.text for each in echo.span.tokens}
-    if is_there or len(correction.new.words) < _PHRASE:
+    is_translated = _TRANSLATION.search(echo.span.file.path)  # translators will see to it
+    if is_there or is_translated or len(correction.new.words) < _PHRASE:
         return False
     if echo.shared_on_each_side >= _PASSAGE and echo.likeness >= _ALL_BUT_SAME:
         return not wording.touches(echo.span.file.path)

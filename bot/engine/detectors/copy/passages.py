@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from bot.engine.change.analysis import Analysis
 from bot.engine.detectors.candidates import Outcome
@@ -13,15 +14,16 @@ from bot.engine.detectors.wording import Wording, is_prose_file, summary_of, wor
 from bot.engine.diff.corrections import Correction, Span
 from bot.engine.model.results import Fact, Kind
 from bot.engine.search.echoes import Echo, echoes_of
+from bot.engine.syntax.nodes import Role
 from bot.engine.syntax.past import is_document
-from bot.engine.syntax.tokens import is_comment, texts_of
+from bot.engine.syntax.tokens import is_comment, looks_like_import, texts_of
 
 _MOST_VARIETY = 45  # a larger pull request reworks more than it corrects
 _MOST_FOLLOWED = 100
 _MOST_IN_TESTS = 12
 _MOST_ECHOES = 20
+_EXAMPLES_OF_A_SWEEP = 3
 _LINES_SEEN = 3  # as many as a diff shows around a change
-_IMPORT = re.compile(rb"\s*(import|from \S+ import|(pub )?use)\s|.*\brequire\(|\s*\"[\w.-]+/\S+\"$")
 _COPIES = ("copy of it was not", "copies of it were not")
 
 
@@ -31,9 +33,12 @@ def in_copied_passages(analysis: Analysis) -> Iterator[Outcome]:
         return
     repairs_a_test = not wording.lines_changed and len(wording.corrections) <= _MOST_IN_TESTS
     corrections = wording.corrections if repairs_a_test else wording.outside_tests
-    for correction in list(filter(_may_hold_for_copies, corrections))[:_MOST_FOLLOWED]:
+    swept = _lines_swept(analysis)
+    lone = (each for each in corrections if _line_of(each.new) not in swept)
+    lone = (each for each in lone if not _is_of_parameters(each, wording))
+    for correction in islice(filter(_may_hold_for_copies, lone), _MOST_FOLLOWED):
         left = _left(correction, wording)
-        strengths = [strength_of(echo, left, analysis) for echo in left]
+        strengths = [strength_of(echo, left, wording) for echo in left]
         # Else a fixed copy would be one more example, and could bring up the rest.
         is_complete = all(each is Strength.FINDING for each in strengths)
         subject = summary_of(wording.alike[correction.gist])
@@ -52,6 +57,29 @@ def in_copied_passages(analysis: Analysis) -> Iterator[Outcome]:
             )
 
 
+def _lines_swept(analysis: Analysis) -> set[tuple[str, int]]:
+    """Where a pattern of code was applied, which knows better than words where else it holds."""
+    patterns = (p for p in analysis.patterns if p.known or len(p.edits) >= _EXAMPLES_OF_A_SWEEP)
+    results = (edit.result for pattern in patterns for edit in pattern.edits)
+    return {
+        (node.source.path, line)
+        for node in results
+        if node.role is not Role.BLOCK
+        for line in range(node.line, node.source.line_of(node.end) + 1)
+    }
+
+
+def _line_of(span: Span) -> tuple[str, int]:
+    return span.file.path, span.place.start_line
+
+
+def _is_of_parameters(correction: Correction, wording: Wording) -> bool:
+    """Who must follow a signature is known from its callers and overrides."""
+    source, new = wording.pull.head.source(correction.diff.new_path), correction.new
+    leaves = (source.root.leaf_at(each.start) for each in new.own) if source else ()
+    return any(leaf.enclosing(Role.PARAMETERS) for leaf in leaves if leaf)
+
+
 def _may_hold_for_copies(correction: Correction) -> bool:
     if correction.is_part or correction.is_of_a_version or correction.is_of_a_link:
         return False
@@ -59,7 +87,7 @@ def _may_hold_for_copies(correction: Correction) -> bool:
     is_full_stop = not set(old.code + new.code).difference(b".")
     if is_full_stop or not (correction.adds_lines or old.lines.words):
         return False
-    is_import = _IMPORT.match(old.line) or _IMPORT.match(new.line)
+    is_import = looks_like_import(old.line) or looks_like_import(new.line)
     if is_import and (old.is_whole_lines or b"," in old.code + new.code):
         return False  # what a file imports is its own affair, unlike where it comes from
     own_name = posixpath.basename(correction.diff.new_path).lower().encode()

@@ -20,14 +20,14 @@ from bot.engine.detectors.wording import Wording, plain, wording_of
 from bot.engine.diff.corrections import Span
 from bot.engine.model.results import Fact, Kind
 from bot.engine.syntax.paths import is_test
-from bot.engine.syntax.tokens import Token, texts_of, words_of
+from bot.engine.syntax.tokens import Token, looks_like_import, texts_of, words_of
 
 _WIDEST_STEP = 6  # tokens from one member to the next
 _MOST_FOLLOWED = 10
 _MOST_MENTIONS = 200
 _MOST_LISTS = 3
 _FEWEST_LETTERS = 3
-_SEPARATORS = frozenset((b",", b"|", b'"', b"-", b"`", b";", b"case"))
+_SEPARATORS = frozenset((b",", b"|", b'"', b"-", b"`", b"case"))
 
 
 def lists_without_a_member(analysis: Analysis) -> Iterator[Outcome]:
@@ -104,4 +104,4 @@ def _lists_of(company: set[bytes], member: bytes, wording: Wording) -> list[Span
 def _is_imported(span: Span, wording: Wording) -> bool:
     source = wording.pull.head.source(span.file.path)
     leaf = source.root.leaf_at(span.start) if source else None
-    return leaf is not None and leaf.source.language.is_import(leaf.statement)
+    return leaf.source.language.is_import(leaf.statement) if leaf else looks_like_import(span.line)
