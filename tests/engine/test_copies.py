@@ -189,10 +189,26 @@ def sweep(pull, made, left, line="run: brewer install\n"):
 
 
 def test_a_replacement_in_settings_is_a_sweep_once_it_covers_half(pull):
-    assert said(sweep(pull, 3, 1)) == ["sweep ci/left0.yml:2"]
+    assert said(sweep(pull, 8, 1)) == ["sweep ci/left0.yml:2"]
+    assert said(sweep(pull, 3, 1)) == ["sweep ci/left0.yml:2?"]
     assert not any(each.startswith("sweep") for each in said(sweep(pull, 3, 4)))
 
 
 def test_a_sweep_leaves_a_longer_command_alone(pull):
     review = sweep(pull, 8, 1, "run: brewer install --global linter\n")
     assert "this goes on" in why_silent(review)
+
+
+def test_a_slip_that_may_be_a_word_is_sure_only_beside_the_same_word(pull):
+    files = {
+        "a.md": "It has no affect.\n",
+        "b.md": "Rain will affect it.\n",
+        "c.md": "No: no affect\n",
+    }
+    review = reviewed(replacing(pull, files, "affect", "effect"), "Fix a typo")
+    assert said(review) == ["copy c.md:1", "copy b.md:1?"]
+
+
+def test_a_link_in_settings_is_a_value_of_its_own(pull):
+    files = {"site.yml": "home: https://pots.io/manual\n", **LINKS}
+    assert not reviewed(replacing(pull, files, "/manual", "/")).findings

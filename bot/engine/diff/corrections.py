@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -126,17 +127,32 @@ class Correction:
         if list(map(len, self.gist)) != [1, 1]:
             return False
         (old,), (new,) = self.gist
-        is_word = old.replace(b"_", b"").isalpha() and new.replace(b"_", b"").isalpha()
-        is_long = len(old) >= _FEWEST_LETTERS_OF_A_MISSPELLING
-        old, new = old.lower().strip(b"_"), new.lower().strip(b"_")
-        is_inflected = old in new or new in old
+        if not (old + new).replace(b"_", b"").isalpha():
+            return False
+        ours, theirs = (each.lower().split(b"_") for each in (old, new))
+        differing = [(a, b) for a, b in zip(ours, theirs, strict=False) if a != b]
+        if len(ours) != len(theirs) or len(differing) != 1:
+            return False
+        old, new = differing[0]
+        is_long, is_inflected = (
+            len(old) >= _FEWEST_LETTERS_OF_A_MISSPELLING,
+            old in new or new in old,
+        )
         slips = 2 if len(old) > _MOST_LETTERS_FOR_ONE_SLIP else 1
-        return is_word and is_long and not is_inflected and OSA.distance(old, new) <= slips
+        return is_long and not is_inflected and OSA.distance(old, new) <= slips
+
+    @property
+    def takes_own_name(self) -> bool:
+        """A copy had kept the name of what it was copied from."""
+        words, name = self.new.words, posixpath.basename(self.diff.new_path).lower()
+        is_swap = len(self.old.words) == len(words) == 1 and len(words[0]) > 3
+        return is_swap and words[0].decode(errors="replace").lower() in name
 
     @property
     def is_of_a_version(self) -> bool:
         old, new = (_NUMBERS.sub(b"", b" ".join(side)) for side in self.gist)
-        return old == new and _VERSION.search(self.old.code) is not None
+        is_bump = old == new or self.old.code[:1].isdigit()
+        return is_bump and _VERSION.search(self.old.code) is not None
 
     @property
     def is_of_a_number(self) -> bool:

@@ -25,7 +25,7 @@ from bot.engine.syntax.tokens import waits
 
 _MOST_EDITS_OF_A_FIX = 3  # with more, the function was reworked, and has left its copies behind
 _MOST_FIXES_FOLLOWED = 20
-_ALL_BUT_SAME = 0.95
+_ALL_BUT_SAME, _SAME_BUT_FOR_WAITING = 0.95, 0.9
 _COPIES = ("near copy of it was not", "near copies of it were not")
 
 
@@ -50,14 +50,14 @@ def in_near_copies(analysis: Analysis) -> Iterator[Outcome]:
 
 
 def _surely_needs(edit: Edit, twin: Node) -> bool:
-    """A copy may still need what was taken out, and a neighbour of another name has another job."""
+    """A copy may still need what was taken out, and a neighbour has a job of its own."""
     ours, theirs = (each.enclosing_function or each for each in (edit.site, twin))
-    if not edit.new or waits(ours.code) != waits(theirs.code):
-        return bool(edit.new)
-    is_parallel = (
-        names.name_of(ours) == names.name_of(theirs) or twin.source is not edit.result.source
-    )
-    return is_parallel and twins.likeness(ours, theirs) >= _ALL_BUT_SAME
+    likeness = twins.likeness(ours, theirs) if edit.new else 0.0
+    if waits(ours.code) != waits(theirs.code):
+        return likeness >= _SAME_BUT_FOR_WAITING
+    owners = {names.name_of(each.enclosing(Role.CLASS)) for each in (ours, theirs)}
+    is_namesake = len(owners) == 2 and names.name_of(ours) == names.name_of(theirs)
+    return likeness >= _ALL_BUT_SAME and (is_namesake or twin.source is not edit.result.source)
 
 
 def _lone_fixes(patterns: Sequence[Pattern], pull: PullRequest) -> list[Edit]:

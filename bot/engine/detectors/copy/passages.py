@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -90,9 +89,7 @@ def _may_hold_for_copies(correction: Correction) -> bool:
     is_import = looks_like_import(old.line) or looks_like_import(new.line)
     if is_import and (old.is_whole_lines or b"," in old.code + new.code):
         return False  # what a file imports is its own affair, unlike where it comes from
-    own_name = posixpath.basename(correction.diff.new_path).lower().encode()
-    is_swap = len(old.words) == len(new.words) == 1 and len(new.words[0]) > 3
-    return not (is_swap and new.words[0].lower() in own_name)  # it had kept its original's name
+    return not correction.takes_own_name
 
 
 def _left(correction: Correction, wording: Wording) -> list[Echo]:

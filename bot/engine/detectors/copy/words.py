@@ -11,6 +11,7 @@ from bot.engine.detectors.candidates import Outcome
 from bot.engine.detectors.wording import Wording, plain, summary_of, wording_of
 from bot.engine.diff.corrections import Correction, Span
 from bot.engine.model.results import Fact, Kind
+from bot.engine.search.echoes import Echo
 from bot.engine.syntax.paths import is_test
 from bot.engine.syntax.tokens import is_link
 
@@ -42,14 +43,20 @@ def of_misspellings(analysis: Analysis) -> Iterator[Outcome]:
         is_called_one = analysis.intent.names(_WORDS_FOR_A_SLIP) and len(left) <= _FEW_PLACES
         is_small = wording.is_within(variety=4, lines=12)
         is_sure = is_called_one or (is_rarer and (is_small or wording.is_prose(first.new)))
-        if not (is_sure or is_small):
-            continue
-        doubt = "" if is_sure else "the old spelling may be right in its place"
         quotes = plain(old), plain(new)
         fact = Fact("{0} was corrected to {1} {here}", quotes, first.new.place, remainder=_SPELT)
         for span in left:
-            # Code may have to spell a name as something else does.
-            yield from _outcome(examples, fact, span, wording, doubt, wording.is_prose(span))
+            is_wrong = is_sure and (_is_no_word(old, new) or Echo(first, span).shared_words > 1)
+            doubt = "" if is_wrong else "the old spelling may be right in its place"
+            if is_wrong or is_small or is_called_one:
+                # Code may have to spell a name as something else does.
+                yield from _outcome(examples, fact, span, wording, doubt, wording.is_prose(span))
+
+
+def _is_no_word(old: bytes, new: bytes) -> bool:
+    """One letter for another often gives a word, as does a British `our`. Other slips seldom do."""
+    is_substitution = len(old) == len(new) and sorted(old) != sorted(new)
+    return not is_substitution and old.replace(b"our", b"or") != new.replace(b"our", b"or")
 
 
 def _is_a_name_in_use(correction: Correction, left: Sequence[Span], wording: Wording) -> bool:
@@ -73,7 +80,9 @@ def of_links(analysis: Analysis) -> Iterator[Outcome]:
         # Each place has its own options, and most sites take an address in any case.
         is_same_page = old.partition(b"?")[0].lower() == new.partition(b"?")[0].lower()
         is_labelled_alike = is_alone or not first.is_part
-        has_moved = is_secured or (is_meant and is_labelled_alike and not is_same_page)
+        # In code or settings, a link is a value, which is chosen for its own place.
+        is_cited = is_labelled_alike and wording.is_prose(first.new)
+        has_moved = is_secured or (is_meant and is_cited and not is_same_page)
         doubt = "" if has_moved else "the new link may lead to something else"
         quotes = plain(old), plain(new)
         fact = Fact("{0} was changed to {1} {here}", quotes, first.new.place, remainder=_LINKED)

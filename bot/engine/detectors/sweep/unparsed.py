@@ -36,7 +36,8 @@ def in_unparsed_text(analysis: Analysis) -> Iterator[Outcome]:
         if not (is_named or is_all_it_does):
             continue
         left = _left(examples, wording)
-        if not Tally(made, len(left)).is_most:
+        tally = Tally(made, len(left))
+        if not tally.is_most:
             continue
         count = f"{made} of {made + len(left)} places"
         fact = Fact(f"changed {{here}} at {count}", (), first.new.place)
@@ -45,20 +46,23 @@ def in_unparsed_text(analysis: Analysis) -> Iterator[Outcome]:
         is_sure = is_named and is_all_it_does and in_text == left
         is_swap = len(first.old.own) == len(first.new.own) == 1
         for span in in_text:
-            has_fix = is_swap and wording.is_prose(span)
+            is_prose = wording.is_prose(span)
+            is_in_reach = is_prose or wording.touches(span.file.path) or tally.is_nearly_all
             yield from wording.outcome(
                 Kind.SWEEP,
                 summary_of(examples),
                 fact,
                 span,
-                replacement=first.new.code if has_fix else None,
-                doubt="" if is_sure else "the words may mean something else here",
+                replacement=first.new.code if is_swap and is_prose else None,
+                doubt="" if is_sure and is_in_reach else "the words may mean something else here",
                 why_not=_objection(span, examples, wording),
             )
 
 
 def _is_a_replacement(examples: Sequence[Correction]) -> bool:
     first = examples[0]
+    if any(each.takes_own_name for each in examples):
+        return False
     is_of_lines = first.adds_lines or first.removes_lines
     is_a_value = first.is_of_a_version or first.is_of_a_number or first.is_of_a_link
     is_short = 0 < len(first.old.words) <= _MOST_WORDS and len(first.new.words) <= _MOST_WORDS
