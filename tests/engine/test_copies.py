@@ -86,8 +86,8 @@ def test_a_sentence_is_fixed_in_a_comment_and_nothing_more_comes_up(pull, newlin
     assert said(reviewed(request)) == []
 
 
-@pytest.mark.parametrize(("old", "new"), [(" upper", ""), ("upper", "cool upper")])
-def test_a_word_that_is_added_or_dropped_keeps_its_spaces(pull, old, new):
+@pytest.mark.parametrize(("old", "new"), [(" upper", ""), ("upper", "cool top")])
+def test_a_word_that_is_replaced_or_dropped_keeps_its_spaces(pull, old, new):
     review = reviewed(replacing(pull, {"a.md": PAGE, "b.md": PAGE}, old, new))
     assert f"on the {new} shelf".replace("  ", " ") in fixed(review)["b.md"]
 

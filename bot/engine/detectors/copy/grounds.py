@@ -65,7 +65,8 @@ def _is_missed(echo: Echo, rivals: int, wording: Wording) -> bool:
     is_a_slip = max(len(correction.old.words), len(correction.new.words)) <= _MOST_WORDS_OF_A_SLIP
     is_passage = echo.is_same_line and echo.shared_words >= _PASSAGE
     is_lone = wording.variety == 1 and echo.likeness >= _HALF_ALIKE
-    return is_a_slip and (is_passage or is_lone)
+    # Words that are only added say something new, which may not be true of the copy.
+    return is_a_slip and bool(correction.old.words) and (is_passage or is_lone)
 
 
 def _may_be_missed(echo: Echo, rivals: int, wording: Wording) -> bool:

@@ -77,8 +77,8 @@ def of_links(analysis: Analysis) -> Iterator[Outcome]:
         is_alone = any(_is_all_that_changed(each, wording) for each in examples)
         if not (is_alone or _are_alike(old, new)):
             continue
-        # Each place has its own options, and most sites take an address in any case.
-        is_same_page = old.partition(b"?")[0].lower() == new.partition(b"?")[0].lower()
+        # Each place has its own options and anchor, and most sites take an address in any case.
+        is_same_page = len({re.split(rb"[?#]", each)[0].lower() for each in (old, new)}) == 1
         is_labelled_alike = is_alone or not first.is_part
         # In code or settings, a link is a value, which is chosen for its own place.
         is_cited = is_labelled_alike and wording.is_prose(first.new)

@@ -43,18 +43,17 @@ def in_unparsed_text(analysis: Analysis) -> Iterator[Outcome]:
         fact = Fact(f"changed {{here}} at {count}", (), first.new.place)
         in_text = [each for each in left if _is_unparsed(each, wording)]
         # Code that still has the old form keeps it alive.
-        is_sure = is_named and is_all_it_does and in_text == left
+        is_sure = is_named and is_all_it_does and tally.is_nearly_all and in_text == left
         is_swap = len(first.old.own) == len(first.new.own) == 1
         for span in in_text:
             is_prose = wording.is_prose(span)
-            is_in_reach = is_prose or wording.touches(span.file.path) or tally.is_nearly_all
             yield from wording.outcome(
                 Kind.SWEEP,
                 summary_of(examples),
                 fact,
                 span,
                 replacement=first.new.code if is_swap and is_prose else None,
-                doubt="" if is_sure and is_in_reach else "the words may mean something else here",
+                doubt="" if is_sure else "the words may mean something else here",
                 why_not=_objection(span, examples, wording),
             )
 
