@@ -36,6 +36,9 @@ def in_near_copies(analysis: Analysis) -> Iterator[Outcome]:
     is_small = is_within(variety=6, lines=20)
     for edit in _lone_fixes(analysis.patterns, pull)[:_MOST_FIXES_FOLLOWED]:
         for pattern in single_patterns(edit)[:1]:
+            if peculiarity := _peculiarity(edit):
+                yield Dismissal(pattern, None, peculiarity)
+                continue
             examples, name = examples_of(pattern), pattern.places[0].unit
             wording = "{0} was changed {here}" if name else "a function was changed {here}"
             fact = Fact(wording, (name,), pattern.places[0], remainder=_COPIES)
@@ -71,29 +74,29 @@ def _lone_fixes(patterns: Sequence[Pattern], pull: PullRequest) -> list[Edit]:
         if edit not in inner
         and repeated.isdisjoint((edit, *edit.parts))
         and edit.site.enclosing_function
+        and not is_test(edit.parent.source.path)  # tests are copied so as to differ
         and counts[edit.site.enclosing_function] <= _MOST_EDITS_OF_A_FIX
-        and not _is_peculiar(edit)
     ]
 
 
-def _is_peculiar(edit: Edit) -> bool:
-    """Tests are copied so as to differ, and a copy's own names and values are its own affair."""
-    if is_test(edit.parent.source.path) or edit.site.enclosing(Role.PARAMETERS):
-        return True
-    class_ = edit.site.enclosing(Role.CLASS)
-    own_names = f"{names.name_of(class_)} {posixpath.basename(edit.site.source.path)}".lower()
+def _peculiarity(edit: Edit) -> str:
+    """Why the edit is its own function's affair, if it is."""
+    site = edit.site
+    is_of_signature = site.role is Role.PARAMETERS or site.field in ("name", "return_type")
+    if is_of_signature or site.enclosing(Role.PARAMETERS):
+        return "a copy has its own signature"
+    class_ = site.enclosing(Role.CLASS)
+    own_names = f"{names.name_of(class_)} {posixpath.basename(site.source.path)}".lower()
     is_swap = list(map(len, edit.gist)) == [1, 1]
     if is_swap and len(edit.gist[1][0]) > 3 and edit.gist[1][0].lower() in own_names:
-        return True  # it had kept the name of what it was copied from
+        return "it had kept the name of what it was copied from"
     if any(label.siblings[0].role is Role.SELF for label in _labels_added_by(edit)):
-        return True  # a new member of its own is a new feature
+        return "a new member is a new feature, which copies do not need"
     has_text = any(node.kind == "text" for node in edit.nodes(edit.new))
     if not edit.old and has_text and edit.new[0].is_statement and _is_call(edit.new[0]):
-        return True  # one more option, route or message
+        return "one more option, route or message is not a fix"
     is_value = all(node.role is Role.LITERAL for node in (*edit.old, *edit.new))
-    return (
-        is_value or edit.site.role is Role.PARAMETERS or edit.site.field in ("name", "return_type")
-    )
+    return "a copy has its own values" if is_value else ""
 
 
 def _is_call(statement: Node) -> bool:

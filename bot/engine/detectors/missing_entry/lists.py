@@ -97,11 +97,15 @@ def _lists_of(company: set[bytes], member: bytes, wording: Wording) -> list[Span
         if each.file.path not in holders(member)
         and not is_test(each.file.path)
         and any(map(company.issubset, _rows_at(each)))
-        and not _is_imported(each, wording)
+        and not _is_imported(each)
     ]
 
 
-def _is_imported(span: Span, wording: Wording) -> bool:
-    source = wording.pull.head.source(span.file.path)
-    leaf = source.root.leaf_at(span.start) if source else None
-    return leaf.source.language.is_import(leaf.statement) if leaf else looks_like_import(span.line)
+def _is_imported(span: Span) -> bool:
+    """Its line is an import, or is indented under one."""
+    file, at = span.file, span.start
+    while (start := file.line_start(at)) and not looks_like_import(file.line_at(at)):
+        if not file.indent_at(at) and file.line_at(at).strip():
+            break
+        at = start - 1
+    return looks_like_import(file.line_at(at))

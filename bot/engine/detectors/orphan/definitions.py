@@ -21,7 +21,7 @@ _UNSEEN = "something may use it in a way that its name does not show"
 
 
 def unused_definitions(pull: PullRequest) -> Iterator[Passage]:
-    found = [each for diff in pull.diffs.values() for each in _unread_in(diff)]
+    found = [each for diff in pull.diffs.values() for each in _unread_in(diff, pull)]
     shared = [use.text for use, left in found if not _is_seen_only_in_its_file(left)]
     elsewhere = holders(pull.head, shared)
     for use, left in found:
@@ -30,9 +30,9 @@ def unused_definitions(pull: PullRequest) -> Iterator[Passage]:
             yield orphaned(use.text, place_of(use), mention, _UNSEEN)
 
 
-def _unread_in(diff: FileDiff) -> Iterator[tuple[Node, Node]]:
+def _unread_in(diff: FileDiff, pull: PullRequest) -> Iterator[tuple[Node, Node]]:
     """A use that was removed, and the definition that it has left behind."""
-    edits = (edit for edit in diff.smallest if edit.old)
+    edits = (edit for edit in diff.smallest if edit not in pull.own_fixes)
     gone = (node for edit in edits for node in edit.nodes(edit.old) if node.role in IDENTIFIERS)
     seen = set()
     for use in gone:
