@@ -8,4 +8,4 @@ PLACES_PER_PATTERN = 5_000
 
 # A single edit is looked for in this much of the code nearest to it. No review mentions this one.
 BYTES_SEARCHED_FOR_COPIES = 2_000_000
-BYTES_SEARCHED_FOR_PASSAGES = 8_000_000  # likewise, of text of any kind
+BYTES_SEARCHED_FOR_PASSAGES = 4_000_000  # likewise, of text of any kind

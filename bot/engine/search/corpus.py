@@ -11,6 +11,7 @@ from itertools import chain, islice
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.diff.corrections import Span, tokens_around
 from bot.engine.model import limits
+from bot.engine.search.words import contents
 from bot.engine.syntax.past import is_document
 from bot.engine.syntax.paths import is_test, may_be_written_by_hand
 from bot.engine.syntax.project import is_text
@@ -89,6 +90,14 @@ class Corpus:
                     path, self._contents[path].decode("utf-8-sig").encode(), ""
                 )
         return self._files.get(path)
+
+
+class WholeTree(Corpus):
+    """For a count that must be right."""
+
+    @cached_property
+    def _contents(self) -> dict[str, bytes]:
+        return contents(self._pull.head)
 
 
 def suffix_of(path: str) -> str:

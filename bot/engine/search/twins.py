@@ -36,8 +36,8 @@ def _spelling(function: Node) -> list[str]:
 
 
 def likeness(one: Node, other: Node) -> float:
-    sizes = sorted(each.end - each.start for each in (one, other))
-    if sizes[1] > _MOST_BYTES or sizes[1] > 2 * sizes[0]:
+    """Of their code, whatever their comments and docstrings."""
+    if any(each.end - each.start > _MOST_BYTES for each in (one, other)):
         return 0.0
     ours, theirs = _bag(one), _bag(other)
     return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)

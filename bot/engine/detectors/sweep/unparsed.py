@@ -12,6 +12,7 @@ from bot.engine.detectors.sweep.migration import Tally
 from bot.engine.detectors.wording import Wording, plain, summary_of, wording_of
 from bot.engine.diff.corrections import Correction, Span
 from bot.engine.model.results import Fact, Kind
+from bot.engine.search.corpus import WholeTree
 from bot.engine.search.echoes import Echo
 from bot.engine.syntax.paths import is_test
 
@@ -24,6 +25,7 @@ _MOST_WORDS = 6
 
 def in_unparsed_text(analysis: Analysis) -> Iterator[Outcome]:
     wording = wording_of(analysis)
+    tree = WholeTree(analysis.pull)
     repeated = [each for each in wording.alike.values() if _is_a_replacement(each)]
     for alike in sorted(repeated, key=len, reverse=True)[:_MOST_FOLLOWED]:
         examples = [each for each in alike if not each.is_part and _is_unparsed(each.new, wording)]
@@ -35,7 +37,7 @@ def in_unparsed_text(analysis: Analysis) -> Iterator[Outcome]:
         is_all_it_does = 2 * made >= wording.lines_changed > 0
         if not (is_named or is_all_it_does):
             continue
-        left = _left(examples, wording)
+        left = _left(examples, tree)
         tally = Tally(made, len(left))
         if not tally.is_most:
             continue
@@ -76,7 +78,7 @@ def _words_in(words: set[bytes]) -> list[str]:
     return re.findall(r"\w+", plain(b" ".join(words)))
 
 
-def _left(examples: Sequence[Correction], wording: Wording) -> list[Span]:
+def _left(examples: Sequence[Correction], tree: WholeTree) -> list[Span]:
     """The old words with what stood beside them in every example. Stops once they are too many."""
     first = examples[0]
     old = first.old
@@ -86,7 +88,7 @@ def _left(examples: Sequence[Correction], wording: Wording) -> list[Span]:
     form = Span(old.file, old.tokens, start, end)
     if sum(map(len, form.words)) < _FEWEST_LETTERS:
         return []
-    ats = ((each, each.first + old.first - start) for each in wording.corpus.spans_like(form.own))
+    ats = ((each, each.first + old.first - start) for each in tree.spans_like(form.own))
     spans = (Span(each.file, each.tokens, at, at + len(old.own)) for each, at in ats)
     left = (each for each in spans if not Echo(first, each).is_corrected)
     return list(islice(left, len(examples) + 1))
