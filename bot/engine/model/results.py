@@ -17,6 +17,9 @@ class Kind(StrEnum):
     SWEEP = "sweep"
     DEAD_NAME = "dead-name"
     COPY = "copy"
+    ORPHAN = "orphan"
+    STALE_VALUE = "stale-value"
+    MISSING_ENTRY = "missing-entry"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ _ABOUT_THE_PAST = re.compile(
     r"""(?ix)
     (^|[/_.-])(change-?(log|set)?s|change[-_]?log|history|news(fragments)?|whats?[-_]?new
         |release[-_]?notes?|releases|relnotes|migrat(e|ing|ions?)|upgrad(e|es|ing)|porting
-        |deprecat\w+|legacy|breaking|redirects?|blog|_?posts|archived?|unreleased
+        |deprecat\w+|legacy|breaking|redirects?|blog|_?posts|announce\w*|archived?|unreleased
         |release[-_]v?\d+|versioned[-_]\w+|rfcs?|adrs?|proposals?|[a-z]eps?-\d+)([/_.-]|$)
     | (^|/)(docs?|website|content)/(.*/)?(v|version-|release[-_/])?\d+\.[\dx]+[^/]*(/|$)
     | (^|/)(docs?|website)/(.*/)?(v\d+|release)/
@@ -76,7 +76,7 @@ def _is_in_a_note_on_versions(file: Text, offset: int) -> bool:
         start = file.line_start(start - 1)
         line = file.line_at(start).strip()
         if line and len(file.indent_at(start)) < indent:
-            if line.startswith((b".. ", b"!!! ")) and speaks_of_the_past(line):
+            if line.startswith((b".. ", b"!!! ", b":::")) and speaks_of_the_past(line):
                 return True
             indent = len(file.indent_at(start))
     return False

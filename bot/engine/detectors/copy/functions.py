@@ -1,7 +1,4 @@
-"""`copy`: code that the pull request corrected once has a copy, which it did not correct.
-
-It must show the correction, and the same old code in a near copy of its function.
-"""
+"""One edit of a function, followed into near copies that have names of their own."""
 
 from __future__ import annotations
 
@@ -12,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from bot.engine.change.analysis import Analysis
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome
+from bot.engine.detectors.copy.grounds import MAY_DIFFER
 from bot.engine.detectors.exclusions import exclusion, other_form
+from bot.engine.detectors.wording import wording_of
 from bot.engine.diff.edits import Edit
 from bot.engine.model.results import Fact, Kind
 from bot.engine.patterns.context import Context, examples_of
@@ -22,16 +21,24 @@ from bot.engine.search import twins
 from bot.engine.symbols import names
 from bot.engine.syntax.nodes import Node, Role
 from bot.engine.syntax.paths import is_test
+from bot.engine.syntax.tokens import waits
 
 _MOST_EDITS_OF_A_FIX = 3  # with more, the function was reworked, and has left its copies behind
 _MOST_FIXES_FOLLOWED = 20
+_ALL_BUT_SAME, _SAME_BUT_FOR_WAITING = 0.95, 0.9
 _COPIES = ("near copy of it was not", "near copies of it were not")
 
 
-def detect(analysis: Analysis) -> Iterator[Outcome]:
-    pull = analysis.pull
+def in_near_copies(analysis: Analysis) -> Iterator[Outcome]:
+    pull, is_within = analysis.pull, wording_of(analysis).is_within
+    if not is_within(variety=12, lines=60):
+        return
+    is_small = is_within(variety=6, lines=20)
     for edit in _lone_fixes(analysis.patterns, pull)[:_MOST_FIXES_FOLLOWED]:
         for pattern in single_patterns(edit)[:1]:
+            if peculiarity := _peculiarity(edit):
+                yield Dismissal(pattern, None, peculiarity)
+                continue
             examples, name = examples_of(pattern), pattern.places[0].unit
             wording = "{0} was changed {here}" if name else "a function was changed {here}"
             fact = Fact(wording, (name,), pattern.places[0], remainder=_COPIES)
@@ -41,7 +48,19 @@ def detect(analysis: Analysis) -> Iterator[Outcome]:
                 if why := why or _own_way(place, pull):
                     yield Dismissal(pattern, place.first, why)
                 else:
-                    yield Candidate(Kind.COPY, pattern, fact, match.nodes, match)
+                    doubt = "" if is_small and _surely_needs(edit, place.first) else MAY_DIFFER
+                    yield Candidate(Kind.COPY, pattern, fact, match.nodes, match, doubt=doubt)
+
+
+def _surely_needs(edit: Edit, twin: Node) -> bool:
+    """A copy may still need what was taken out, and a neighbour has a job of its own."""
+    ours, theirs = (each.enclosing_function or each for each in (edit.site, twin))
+    likeness = twins.likeness(ours, theirs) if edit.new else 0.0
+    if waits(ours.code) != waits(theirs.code):
+        return likeness >= _SAME_BUT_FOR_WAITING
+    owners = {names.name_of(each.enclosing(Role.CLASS)) for each in (ours, theirs)}
+    is_namesake = len(owners) == 2 and names.name_of(ours) == names.name_of(theirs)
+    return likeness >= _ALL_BUT_SAME and (is_namesake or twin.source is not edit.result.source)
 
 
 def _lone_fixes(patterns: Sequence[Pattern], pull: PullRequest) -> list[Edit]:
@@ -55,29 +74,29 @@ def _lone_fixes(patterns: Sequence[Pattern], pull: PullRequest) -> list[Edit]:
         if edit not in inner
         and repeated.isdisjoint((edit, *edit.parts))
         and edit.site.enclosing_function
+        and not is_test(edit.parent.source.path)  # tests are copied so as to differ
         and counts[edit.site.enclosing_function] <= _MOST_EDITS_OF_A_FIX
-        and not _is_peculiar(edit)
     ]
 
 
-def _is_peculiar(edit: Edit) -> bool:
-    """Tests are copied so as to differ, and a copy's own names and values are its own affair."""
-    if is_test(edit.parent.source.path) or edit.site.enclosing(Role.PARAMETERS):
-        return True
-    class_ = edit.site.enclosing(Role.CLASS)
-    own_names = f"{names.name_of(class_)} {posixpath.basename(edit.site.source.path)}".lower()
+def _peculiarity(edit: Edit) -> str:
+    """Why the edit is its own function's affair, if it is."""
+    site = edit.site
+    is_of_signature = site.role is Role.PARAMETERS or site.field in ("name", "return_type")
+    if is_of_signature or site.enclosing(Role.PARAMETERS):
+        return "a copy has its own signature"
+    class_ = site.enclosing(Role.CLASS)
+    own_names = f"{names.name_of(class_)} {posixpath.basename(site.source.path)}".lower()
     is_swap = list(map(len, edit.gist)) == [1, 1]
     if is_swap and len(edit.gist[1][0]) > 3 and edit.gist[1][0].lower() in own_names:
-        return True  # it had kept the name of what it was copied from
+        return "it had kept the name of what it was copied from"
     if any(label.siblings[0].role is Role.SELF for label in _labels_added_by(edit)):
-        return True  # a new member of its own is a new feature
+        return "a new member is a new feature, which copies do not need"
     has_text = any(node.kind == "text" for node in edit.nodes(edit.new))
     if not edit.old and has_text and edit.new[0].is_statement and _is_call(edit.new[0]):
-        return True  # one more option, route or message
+        return "one more option, route or message is not a fix"
     is_value = all(node.role is Role.LITERAL for node in (*edit.old, *edit.new))
-    return (
-        is_value or edit.site.role is Role.PARAMETERS or edit.site.field in ("name", "return_type")
-    )
+    return "a copy has its own values" if is_value else ""
 
 
 def _is_call(statement: Node) -> bool:
