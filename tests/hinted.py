@@ -7,7 +7,7 @@ FIRST, SECOND = "cache.py:6", "cache.py:9"
 def calling(changed, left):
     calls = ["store.load"] * changed + ["paths.fetch"] * left
     functions = (f"def read_{n}(path):\n    return {call}(path)\n" for n, call in enumerate(calls))
-    return "import paths\nimport store\n\n\n" + "\n".join(functions)
+    return "import paths\nimport store\nROOT = paths.ROOT\n\n" + "\n".join(functions)
 
 
 BASE = {

@@ -174,7 +174,7 @@ def test_a_copy_of_the_same_name_hides_mere_relatives(pull):
 def test_new_state_is_not_a_fix_that_copies_need(pull):
     shapes = [("Menu", "titles"), ("Index", "titles")]
     head = copies(*shapes, more="\n        self.last_limit = limit")
-    assert "???" in reasons(pull({"a.py": copies(*shapes)}, {"a.py": head}))
+    assert "a new feature" in reasons(pull({"a.py": copies(*shapes)}, {"a.py": head}))
 
 
 def test_the_case_of_a_text_matters_by_what_it_is_used_with(pull):
@@ -256,7 +256,7 @@ def test_where_a_long_string_breaks_is_layout(pull):
 def test_one_more_option_is_not_a_fix_that_copies_need(pull):
     shapes = [("Menu", "titles"), ("Index", "titles")]
     head = copies(*shapes, more="\n        found.append('--force')")
-    assert "???" in reasons(pull({"a.py": copies(*shapes)}, {"a.py": head}))
+    assert "is not a fix" in reasons(pull({"a.py": copies(*shapes)}, {"a.py": head}))
 
 
 def test_a_helper_that_is_named_after_what_it_wraps(pull):
@@ -280,7 +280,7 @@ def test_a_copy_that_had_kept_its_originals_name(pull):
         return {f"{name.lower()}.py": code}
 
     base = {**page("Menu", "menu"), **page("Index", "menu")}
-    assert "???" in reasons(pull(base, page("Index", "index")))
+    assert "what it was copied from" in reasons(pull(base, page("Index", "index")))
 
 
 def test_a_call_that_is_short_already_loses_no_argument(pull):

@@ -185,7 +185,7 @@ def test_a_misspelt_local_in_another_file(pull):
     page = "def {0}(rows):\n    {1} = rows[0]\n    return {1}\n"
     base = {name + ".py": page.format(name, "recipent_name") for name in "ab"}
     review = pull(base, {"a.py": page.format("a", "recipient_name")}).review()
-    assert fixed(review) == {"b.py": page.format("b", "recipient_name")}
+    assert places(review) == [("b.py", 2), ("b.py", 3)]
 
 
 @pytest.mark.parametrize(

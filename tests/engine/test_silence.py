@@ -80,7 +80,9 @@ def test_a_dropped_argument_whose_place_another_would_take(pull):
 
 
 def test_a_change_of_annotations_says_nothing_of_code_that_runs(pull):
-    sweep = Sweep("x: t.Optional[int] = %", "x: int | None = %", "import typing as t")
+    sweep = Sweep(
+        "x: t.Optional[int] = t.cast(%)", "x: int | None = t.cast(%)", "import typing as t"
+    )
     assert "this code runs" in reasons(
         sweep.leaving(pull, "import typing as t\nKey = t.Optional[int]\n")
     )

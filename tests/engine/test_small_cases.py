@@ -14,20 +14,14 @@ SMALL, PULLS = (
     tomllib.loads(Path(scorer.__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     for scorer in (small, pulls)
 )
-NOT_PARSED = {"vue-svelte", "valid-ts-skipped"}
 
 
-def names(cases):
-    missed = pytest.mark.xfail(reason="no grammar reads these files", strict=True)
-    return [pytest.param(name, marks=[missed] * (name in NOT_PARSED)) for name in cases]
-
-
-@pytest.mark.parametrize("name", names(SMALL["case"]))
+@pytest.mark.parametrize("name", SMALL["case"])
 def test_a_pull_request_of_one_file(name):
     case = SMALL["case"][name]
     assert small.fault(case, SMALL["change"][case["change"]], COMMAND) is None
 
 
-@pytest.mark.parametrize("name", names(PULLS))
+@pytest.mark.parametrize("name", PULLS)
 def test_a_pull_request_of_several_files(name):
     assert list(pulls.faults(PULLS[name], COMMAND)) == []

@@ -91,7 +91,8 @@ def test_everyday_code_that_changed_in_one_file_says_nothing_of_another(tmp_path
     history = History(tmp_path, {"a.py": optional, "b.py": optional})
     history.land({"a.py": plain})
     assert history.records()
-    assert history.review({"b.py": optional.replace(" | None", "", 1)}).patterns == ()
+    review = history.review({"b.py": optional.replace(" | None", "", 1)})
+    assert (places(review), [each.evidence for each in review.patterns]) == ([], ["made once here"])
 
 
 @pytest.mark.parametrize(
