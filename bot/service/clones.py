@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import asyncio
-import fcntl
 import os
 import shutil
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
+
+import filelock
 
 MOST_PACKS = 50  # each fetch adds one, and libgit2 cannot repack: past this, it starts afresh
 _LOCK_POLL_SECONDS = 0.05
@@ -26,9 +27,9 @@ class CloneCache:
         """The same path every time, for one job at a time. It may not hold a repository yet."""
         home = self._folder / name
         while True:
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
             with _locked(home) as is_ours:
                 if is_ours:
+                    home.mkdir(mode=0o700, parents=True, exist_ok=True)
                     clone = home / "clone.git"
                     await asyncio.to_thread(_clear_if_unfit, clone)
                     yield clone
@@ -64,26 +65,22 @@ class CloneCache:
             if total <= self._most_bytes:
                 break
             with _locked(home) as is_ours:
-                if is_ours:
+                if is_ours and home.exists():
                     shutil.rmtree(home)
                     total -= size
 
 
 @contextmanager
 def _locked(home: Path) -> Iterator[bool]:
-    """False if the folder is in use or gone. The system frees a dead process's lock."""
-    descriptor = None
+    """False if the folder is in use. The system frees a dead process's lock."""
+    # Outside the cache, since a lock must outlast the removal of what it guards.
+    lock = filelock.FileLock(Path(f"{home.parent}.locks", home.name), blocking=False)
+    with suppress(filelock.Timeout):
+        lock.acquire()
     try:
-        descriptor = os.open(home, os.O_RDONLY)
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        is_ours = os.path.samestat(os.fstat(descriptor), home.stat())
-    except (BlockingIOError, FileNotFoundError):
-        is_ours = False
-    try:
-        yield is_ours
+        yield lock.is_locked
     finally:
-        if descriptor is not None:
-            os.close(descriptor)
+        lock.release()
 
 
 def _unfit_sign(clone: Path) -> Path:
@@ -101,4 +98,5 @@ def _clear_if_unfit(clone: Path) -> None:
 
 
 def _bytes_in(folder: Path) -> int:
-    return sum(path.stat().st_blocks * 512 for path in folder.rglob("*"))
+    files = (path.stat() for path in folder.rglob("*"))
+    return sum(each.st_blocks * 512 if os.name == "posix" else each.st_size for each in files)
