@@ -18,7 +18,6 @@ from bot.engine.model.results import Options, Review
 from bot.engine.model.snapshot import Snapshot
 from bot.errors import UserError
 from bot.git.repository import open_repository
-from bot.git.snapshots import WorkingSnapshot
 from bot.outline import Line, ids_in
 
 EXIT_CLEAN, EXIT_FINDINGS = 0, 1
@@ -81,7 +80,9 @@ def deliver(
 
         answer = what_became_of(asked, whole, review_with, options, tree)
     if arguments.fix:
-        _write_fixes(repository, review)
+        from bot.cli.fixing import write_fixes
+
+        write_fixes(repository, review.fixed_files)
     if answer:
         print_lines(answer, None if arguments.format == "text" else sys.stderr)
     if not (answer and arguments.format == "text"):
@@ -109,13 +110,3 @@ def _ids_named(
             raise UserError(f"--only: {word!r} names no finding, hint or pattern of this review")
         ids |= found
     return frozenset(ids)
-
-
-def _write_fixes(repository: pygit2.Repository, review: Review) -> None:
-    """All or nothing: a file that is not as it was reviewed would lose work."""
-    on_disk = WorkingSnapshot(repository)
-    for file in review.fixed_files:
-        if on_disk.read(file.path) != file.before:
-            raise UserError(f"nothing was fixed: {file.path!r} on disk is not the reviewed version")
-    for file in review.fixed_files:
-        Path(repository.workdir, file.path).write_bytes(file.after)
