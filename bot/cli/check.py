@@ -8,6 +8,7 @@ from itertools import chain
 
 from bot.cli.known import written_patterns
 from bot.cli.reviewing import add_review_arguments, deliver, repository_to_review
+from bot.cli.statuses import EXIT_ERROR
 from bot.config.lookup import options_in
 from bot.engine.model.results import Options, Review
 from bot.engine.model.snapshot import Snapshot
@@ -15,6 +16,7 @@ from bot.git import repository as git
 from bot.git.authorship import Authorship
 from bot.git.snapshots import TreeSnapshot
 from bot.knowledge.local import CloneStore
+from bot.knowledge.pattern_files import pattern_files_in
 from bot.pipeline import review_comparison
 
 
@@ -45,6 +47,9 @@ def run(arguments: Namespace) -> int:
     comparison = replace(comparison, target=None if base == start else target)
 
     def review_with(options: Options) -> Review:
-        return review_comparison(comparison, chain(written, learnt), options)
+        return review_comparison(comparison, chain(written.records, learnt), options)
 
-    return deliver(review_with, options_in(rules), comparison.head, repository, arguments)
+    status = deliver(review_with, options_in(rules), comparison.head, repository, arguments)
+    # The branch that mends the base's pattern file must be able to pass.
+    stays_broken = written.mistakes and pattern_files_in(comparison.head).mistakes
+    return EXIT_ERROR if stays_broken else status

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 
 from bot.cli.printout import Printout
+from bot.cli.text import print_lines
 from bot.engine.model.results import Finding, Review
 from bot.git.patch import patch_of
 from bot.outline import no_findings
@@ -86,7 +87,7 @@ def _write_markdown(printout: Printout) -> None:
     from bot.github.review_text import Layout, review_body
 
     review, quiet = printout.review, no_findings(printout.review, printout.scanned)
-    if review.findings or review.hints:
+    if review.findings or review.hints or review.limits_hit:
         print(review_body(review, Layout(is_scan=printout.scanned is not None), otherwise=quiet))
     else:
         print(quiet, file=sys.stderr)  # so that a script can post whatever is printed
@@ -94,6 +95,8 @@ def _write_markdown(printout: Printout) -> None:
 
 def _write_diff(printout: Printout) -> None:
     sys.stdout.buffer.write(patch_of(printout.review.fixed_files))
+    for limit in printout.review.limits_hit:
+        print_lines(f"This review is partial: {limit}.", sys.stderr)
 
 
 WRITERS: dict[str, Callable[[Printout], None]] = {

@@ -17,7 +17,7 @@ from bot.errors import UserError
 from bot.git.repository import commit_named
 from bot.git.snapshots import TreeSnapshot, WorkingSnapshot
 from bot.knowledge.local import CloneStore
-from bot.knowledge.pattern_files import Mistake, pattern_files_in
+from bot.knowledge.pattern_files import Mistake, PatternFiles, pattern_files_in
 from rules_store.catalog import shipped_patterns
 from rules_store.merging import canonical_id, merged
 from rules_store.record import PatternRecord
@@ -38,11 +38,11 @@ def add_choice_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--catalog", action="store_true", help="also the shipped migrations")
 
 
-def written_patterns(snapshot: Snapshot) -> list[PatternRecord]:
-    """Those of the pattern files that work; the others are named on standard error."""
+def written_patterns(snapshot: Snapshot) -> PatternFiles:
+    """Names their mistakes on standard error."""
     files = pattern_files_in(snapshot)
     warn_of(files.mistakes)
-    return files.records
+    return files
 
 
 def warn_of(mistakes: Iterable[Mistake]) -> None:
@@ -69,7 +69,7 @@ class Known:
         return WorkingSnapshot(self._repository)
 
     @cached_property
-    def written(self) -> list[PatternRecord]:
+    def written(self) -> PatternFiles:
         return written_patterns(self.snapshot)
 
     def chosen(
@@ -80,7 +80,7 @@ class Known:
             stored: Iterable[PatternRecord] = self.store.all()
         else:
             stored = self.store.applicable_to(self.commit)
-        own = _together(self.written, stored)
+        own = _together(self.written.records, stored)
         if not names:
             return _together(own, shipped_patterns()) if catalog else own
         by_id = {each.id: each for each in (*shipped_patterns(), *stored, *own)}

@@ -11,9 +11,8 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from bot.cli.statuses import EXIT_ERROR
 from bot.errors import UserError
-
-EXIT_ERROR = 2
 
 # Each is a module of this package with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
@@ -27,7 +26,7 @@ COMMANDS = {
     "demo": "review a pull request on a local stand-in for GitHub",
     "serve": "receive GitHub's webhooks and review pull requests",
     "worker": "review the pull requests that `serve` has queued in Redis",
-    "setup": "create the GitHub App, and print its settings",
+    "setup": "create the GitHub App, and save its settings",
     "doctor": "check the App's settings, and say how to mend them",
 }
 
@@ -37,9 +36,29 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None and words[:1] in (["check"], ["scan"]):
         gc.disable()  # one review is the whole process, and exit need not look for garbage either
         atexit.register(gc.freeze)
+    try:
+        status = _run(words)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:  # as after `| head`; Python would complain again when it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (UserError, OSError) as error:
+        print(f"superpattern: {error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("superpattern: interrupted", file=sys.stderr)
+    except SystemExit:
+        raise
+    except BaseException:  # even a parser's panic: Python would exit with 1, as for findings
+        sys.excepthook(*sys.exc_info())
+    return EXIT_ERROR
+
+
+def _run(words: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="superpattern", description="Finds the places that a repeated change has missed."
     )
+    version = _version() if words[:1] and words[0].startswith("--v") else ""
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
@@ -49,14 +68,20 @@ def main(argv: Sequence[str] | None = None) -> int:
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(words)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a console may not have every character
+        # Windows would write to a pipe or a file in its local code page.
+        encoding = "utf-8" if sys.platform == "win32" else None
+        sys.stdout.reconfigure(encoding=encoding, errors="replace")  # a console lacks characters
+    return int(arguments.run(arguments))
+
+
+def _version() -> str:
+    from importlib import metadata  # slow to load
+
     try:
-        status = int(arguments.run(arguments))
-        sys.stdout.flush()
-        return status
-    except BrokenPipeError:  # as after `| head`; Python would complain again when it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return EXIT_ERROR
-    except UserError as error:
-        print(f"superpattern: {error}", file=sys.stderr)
-        return EXIT_ERROR
+        return metadata.version("superpattern")
+    except metadata.PackageNotFoundError:  # run from its source, as on Heroku
+        import tomllib
+        from pathlib import Path
+
+        project = Path(__file__).parents[2] / "pyproject.toml"
+        return str(tomllib.loads(project.read_text("utf-8"))["project"]["version"])

@@ -70,7 +70,7 @@ class _Replay:
         self._objects = Objects(repository)
         snapshot = TreeSnapshot(repository, head.tree)
         self._options = options_in(snapshot)
-        self._written = written_patterns(snapshot)
+        self._written = written_patterns(snapshot).records
         self._memory = Memory()
         self._deferred: set[str] = set()
         self._time = 0

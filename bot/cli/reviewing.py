@@ -13,14 +13,13 @@ import pygit2
 from bot.cli import formats
 from bot.cli.paths import path_in_tree
 from bot.cli.printout import Printout
+from bot.cli.statuses import EXIT_CLEAN, EXIT_FINDINGS, EXIT_PARTIAL
 from bot.cli.text import print_lines
 from bot.engine.model.results import Options, Review
 from bot.engine.model.snapshot import Snapshot
 from bot.errors import UserError
 from bot.git.repository import open_repository
 from bot.outline import Line, ids_in
-
-EXIT_CLEAN, EXIT_FINDINGS = 0, 1
 
 
 def add_repo_argument(parser: ArgumentParser) -> None:
@@ -91,7 +90,9 @@ def deliver(
     if arguments.fix and review.findings:
         fixed = sum(finding.fixed_code is not None for finding in review.findings)
         print(f"Fixed {fixed} of {len(review.findings)}.", file=sys.stderr)
-    return EXIT_FINDINGS if review.findings else EXIT_CLEAN
+    if review.findings:
+        return EXIT_FINDINGS
+    return EXIT_PARTIAL if review.limits_hit else EXIT_CLEAN
 
 
 def _line_named(word: str, tree: Snapshot, repository: pygit2.Repository) -> Line | None:

@@ -14,6 +14,7 @@ from bot.words import capitalised
 _SCHEMA = (
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 )
+_FINGERPRINTS = ("superpatternFinding/v1", "primaryLocationLineHash")  # GitHub reads the second
 _Json = dict[str, object]
 
 
@@ -95,7 +96,7 @@ def _result(finding: Finding, change: PatternSummary) -> _Json:
         "level": "note" if finding.doubt else "warning",
         "message": _message(f"{_summary(change)}: {grounds_of(finding)}."),
         "locations": [location],
-        "partialFingerprints": {"superpatternFinding/v1": finding.id},
+        "partialFingerprints": dict.fromkeys(_FINGERPRINTS, finding.id),
         "properties": {"kind": finding.kind, **figures},
     }
     if finding.fact.place:

@@ -9,6 +9,7 @@ from functools import partial
 
 from bot.cli.known import NONE_KNOWN, Known, add_choice_arguments
 from bot.cli.reviewing import add_review_arguments, deliver, repository_to_review
+from bot.cli.statuses import EXIT_ERROR
 from bot.config.lookup import options_in
 from bot.engine.model.results import Options
 from bot.engine.model.snapshot import Snapshot
@@ -43,7 +44,8 @@ def run(arguments: Namespace) -> int:
     scanned = sum(record.id not in ignored for record in records)
     review_with = partial(scan, known.snapshot, all_languages(), records)
     options = replace(options, ignored=ignored)
-    return deliver(review_with, options, known.snapshot, repository, arguments, scanned)
+    status = deliver(review_with, options, known.snapshot, repository, arguments, scanned)
+    return EXIT_ERROR if known.written.mistakes else status
 
 
 def _trusted(

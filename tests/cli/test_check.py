@@ -7,34 +7,8 @@ import sys
 
 import pytest
 
-from bot.cli.main import main
-from tests.engine.sweeps import RENAME
-from tests.repos import Pull, commit
-
-LEFT = "import units\n\nsize = units.convert(1)\n"
-RIGHT = LEFT.replace("convert", "to_metric")
-
-
-@pytest.fixture
-def request_(tmp_path, monkeypatch):
-    monkeypatch.setenv("SUPERPATTERN_DATA_DIR", str(tmp_path / "data"))
-    made = RENAME.leaving(lambda base, head: Pull(tmp_path / "repo", base, head), LEFT)
-    made.check_out()
-    monkeypatch.chdir(made.folder / "shop")
-    return made
-
-
-@pytest.fixture
-def check(capfd):
-    def run(*arguments):
-        status = main(["check", *arguments])
-        return (status, *capfd.readouterr())
-
-    return run
-
-
-def git(folder, *arguments, **options):
-    subprocess.run(["git", "-C", folder, *arguments], check=True, capture_output=True, **options)
+from tests.cli.pulls import LEFT, RIGHT, git
+from tests.repos import commit
 
 
 def test_with_no_flags_it_reviews_the_working_tree_from_any_folder(request_, check):

@@ -89,6 +89,9 @@ def test_sarif_has_the_rule_the_place_the_unit_and_a_fix_that_stands_alone(clone
     assert (log["version"], rule["id"], rule["help"]["text"]) == ("2.1.0", "alen", "Gone {{now}}.")
     drops_import, result = run["results"]
     assert "fixes" not in drops_import
+    assert [each["partialFingerprints"]["primaryLocationLineHash"] for each in run["results"]] == [
+        each["id"] for each in clone.json("scan")["findings"]
+    ]
     place = result["locations"][0]["physicalLocation"]
     assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == ("my%20cart.py", 15)
     assert result["properties"]["unit"]["mccabe"] == 11
