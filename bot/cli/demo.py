@@ -40,7 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
     if not shutil.which("git"):
         raise UserError("the demo needs `git` on PATH, to serve the stand-in's repository")
     configure_logs(logging.WARNING)
-    with tempfile.TemporaryDirectory(prefix="superpattern-demo-") as directory:
+    # Windows does not remove a file that a child still has open.
+    with tempfile.TemporaryDirectory("-superpattern", ignore_cleanup_errors=True) as directory:
         asyncio.run(_demo(Path(directory), arguments, Console(highlight=False)))
     return 0
 

@@ -53,6 +53,8 @@ def write_fixes(repository: pygit2.Repository, files: Sequence[FixedFile]) -> No
 
 def _require_as_reviewed(on_disk: WorkingSnapshot, files: Sequence[FixedFile]) -> None:
     for file in files:
+        if file.path in on_disk.not_checked_out:
+            raise UserError(f"nothing was fixed: {file.path!r} is outside the sparse checkout")
         if on_disk.read(file.path) != file.before:
             raise UserError(f"nothing was fixed: {file.path!r} on disk is not the reviewed version")
 

@@ -10,7 +10,7 @@ from pygit2.enums import FileMode
 
 from bot.errors import UserError
 
-_REGULAR = (int(FileMode.BLOB), int(FileMode.BLOB_EXECUTABLE))
+REGULAR_MODES = (int(FileMode.BLOB), int(FileMode.BLOB_EXECUTABLE))
 _MOST_BYTES_KEPT = 64 * 1024 * 1024
 _BYTES_OF_AN_ENTRY = 200
 
@@ -38,7 +38,7 @@ class Objects:
             for entry in tree:
                 if isinstance(entry, pygit2.Tree):
                     listing.folders[os.fsdecode(entry.raw_name or b"")] = entry.id
-                elif entry.filemode in _REGULAR:
+                elif entry.filemode in REGULAR_MODES:
                     listing.files[os.fsdecode(entry.raw_name or b"")] = entry.id
             self._make_room(len(tree) * _BYTES_OF_AN_ENTRY)
             self._listings[tree_id] = listing

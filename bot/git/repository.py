@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import pygit2
-from pygit2.enums import DeltaStatus, DiffFind
+from pygit2.enums import DeltaStatus, DiffFind, DiffOption
 
 from bot.engine.model.snapshot import Comparison, FileChange
 from bot.errors import UserError
@@ -16,6 +16,12 @@ from bot.git.snapshots import TreeSnapshot, WorkingSnapshot
 
 _OBJECT_CACHE_BYTES = 32 * 1024 * 1024  # libgit2's default would fill half of a small dyno
 _DEFAULT_BRANCHES = ("origin/HEAD", "origin/main", "origin/master", "main", "master", "trunk")
+# By a word of libgit2's complaint.
+_UNREADABLE_FORMATS = {
+    "refstorage": "its references are in a reftable, which cannot be read: "
+    "run `git refs migrate --ref-format=files`",
+    "sha256": "it names its objects by SHA-256, and only SHA-1 repositories can be read",
+}
 
 
 def open_repository(folder: Path) -> pygit2.Repository:
@@ -26,7 +32,9 @@ def open_repository(folder: Path) -> pygit2.Repository:
     try:
         return pygit2.Repository(found)
     except pygit2.GitError as error:
-        raise UserError(f"cannot open {folder}: {error}") from error
+        complaint = str(error).lower().rpartition(": ")[2]  # without the path
+        known = (cause for word, cause in _UNREADABLE_FORMATS.items() if word in complaint)
+        raise UserError(f"cannot open {folder}: {next(known, error)}") from error
 
 
 def find_commit(repository: pygit2.Repository, revision: str) -> pygit2.Commit | None:
@@ -95,9 +103,25 @@ def _differences(
 
 def compare_working_tree(repository: pygit2.Repository, base: pygit2.Commit) -> Comparison:
     on_disk = WorkingSnapshot(repository)
-    diff = base.tree.diff_to_index(repository.index)
+    index, absent = on_disk.repository.index, on_disk.not_checked_out
+    tree = on_disk.repository[base.tree_id].peel(pygit2.Tree)
+    diff = tree.diff_to_index(index, DiffOption.INCLUDE_UNTRACKED)  # or the merge drops those
     diff.merge(on_disk.unstaged)
-    return Comparison(TreeSnapshot(repository, base.tree), on_disk, _with_renames(diff))
+    changes = _with_renames(diff)
+    if absent:
+        changes = _not_deleted(absent, changes, staged=_with_renames(tree.diff_to_index(index)))
+    return Comparison(TreeSnapshot(repository, base.tree), on_disk, changes)
+
+
+def _not_deleted(
+    absent: Iterable[str], changes: list[FileChange], staged: list[FileChange]
+) -> list[FileChange]:
+    """For the files outside a sparse checkout, the index has the last word."""
+    paths = set(absent)
+    outside = [each for each in staged if each.new_path in paths]
+    settled = {*paths, *(each.old_path for each in outside)}
+    inside = (FileChange(None, c.new_path) if c.old_path in settled else c for c in changes)
+    return sorted(filter(_path_of, (*inside, *outside)), key=_path_of)
 
 
 def _with_renames(diff: pygit2.Diff) -> list[FileChange]:

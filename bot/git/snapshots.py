@@ -12,6 +12,7 @@ import pygit2
 from pygit2.enums import DeltaStatus, DiffOption
 
 from bot.engine.model.snapshot import Snapshot
+from bot.git.index import not_checked_out, with_readable_index
 from bot.git.objects import Listing, Objects
 
 
@@ -55,15 +56,21 @@ class TreeSnapshot:
 
 
 class WorkingSnapshot:
-    """Tracked files, and untracked ones that are not ignored, as they are on disk."""
+    """Tracked files, and untracked ones that are not ignored, as they are on disk.
+
+    Those outside a sparse checkout are as the index has them.
+    """
 
     def __init__(self, repository: pygit2.Repository) -> None:
+        self.repository = repository = with_readable_index(repository)
+        self._objects = Objects(repository)
         self._top = str(Path(repository.workdir).resolve())
         untracked = DiffOption.INCLUDE_UNTRACKED | DiffOption.RECURSE_UNTRACKED_DIRS
         self.unstaged = repository.index.diff_to_workdir(untracked)
         new = (d.new_file.path for d in self.unstaged.deltas if d.status == DeltaStatus.UNTRACKED)
         self._listed = {*(entry.path for entry in repository.index), *new}
-        self._is_own_folder = cache(lambda folder: os.path.realpath(folder) == folder)
+        self.not_checked_out = not_checked_out(repository, self.unstaged)
+        self._is_own_folder = cache(_has_no_link)
 
     @cached_property
     def _folders(self) -> set[str]:
@@ -82,7 +89,7 @@ class WorkingSnapshot:
     def is_file(self, path: str) -> bool:
         file = f"{self._top}/{path}"
         # A link anywhere on the way could lead out of the tree.
-        return (
+        return path in self.not_checked_out or (
             path in self._listed
             and self._is_own_folder(file.rpartition("/")[0])
             and not os.path.islink(file)
@@ -93,10 +100,17 @@ class WorkingSnapshot:
         return path in self._folders
 
     def read(self, path: str) -> bytes | None:
+        if path in self.not_checked_out:
+            return self._objects.content(self.not_checked_out[path])
         if not self.is_file(path):
             return None
         with open(f"{self._top}/{path}", "rb", buffering=0) as file:
             return file.read()
+
+
+def _has_no_link(folder: str) -> bool:
+    """Windows answers with backslashes, and in the case that the disk has."""
+    return os.path.normcase(os.path.realpath(folder)) == os.path.normcase(folder)
 
 
 class EditedSnapshot:
