@@ -1,4 +1,4 @@
-"""`superpattern setup`: creates the GitHub App in a browser, and prints its settings."""
+"""`superpattern setup`: creates the GitHub App in a browser, and saves its settings."""
 
 from __future__ import annotations
 
@@ -9,8 +9,13 @@ import re
 import sys
 import threading
 import webbrowser
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TextIO
 from urllib.parse import urlsplit
 
+from bot.cli.statuses import EXIT_ERROR
 from bot.errors import UserError
 from bot.service.operator.registration import Registration, Wish
 from bot.service.settings import GITHUB_COM_API_URL, safe_for_secrets
@@ -23,16 +28,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", help="where GitHub reaches the service, such as https://HOST")
     parser.add_argument("--org", help="the organisation that owns the App (default: your account)")
     parser.add_argument("--name", help="the App's name, which must be unique on GitHub")
+    parser.add_argument(
+        "--output", type=Path, metavar="FILE", help="a new file for the settings (default: print)"
+    )
     parser.add_argument("--port", type=int, default=0, help="of the local page (default: any)")
     parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    try:
-        asyncio.run(_register(_wish(arguments), arguments.port, not arguments.no_browser))
-    except KeyboardInterrupt:
-        raise UserError("stopped before GitHub handed over the App") from None
-    return 0
+    wish = _wish(arguments)
+    if arguments.output:
+        _require_creatable(arguments.output)
+    return asyncio.run(_register(wish, arguments))
 
 
 def _wish(arguments: argparse.Namespace) -> Wish:
@@ -55,15 +62,54 @@ def _wish(arguments: argparse.Namespace) -> Wish:
     return Wish(name[:_MOST_NAME_CHARACTERS], url, api_url, arguments.org)
 
 
-async def _register(wish: Wish, port: int, opens_browser: bool) -> None:
+async def _register(wish: Wish, arguments: argparse.Namespace) -> int:
     """Only the settings go to standard output, so that it can be saved as a .env file."""
     registration = Registration(wish)
-    async with registration.serving(port) as address:
+    async with registration.serving(arguments.port) as address:
         print(f"Continue in your browser: {address}", file=sys.stderr)
-        if opens_browser:  # some browsers do not return until they are closed
+        if not arguments.no_browser:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-        app = await registration.created
-        print(registration.settings_of(app), flush=True)
+        try:
+            app = await registration.created
+        except asyncio.CancelledError:  # by Ctrl-C
+            raise UserError("stopped before GitHub handed over the App") from None
+        status = _hand_over(registration.settings_of(app), arguments.output)
         print(
-            f"Deploy with these settings, and install the App: {app.install_url}", file=sys.stderr
+            f"Deploy with these settings, and install the App: {app.install_url}\n"
+            "To finish, close the page or press Ctrl-C.",
+            file=sys.stderr,
         )
+        with suppress(asyncio.CancelledError):
+            await registration.page_closed()
+    return status
+
+
+def _require_creatable(file: Path) -> None:
+    """Before GitHub is asked, since it gives the key only once."""
+    try:
+        _created(file).close()
+        file.unlink()
+    except FileExistsError:
+        raise UserError(f"--output: {file} exists, and may hold an App's only key") from None
+    except OSError as error:
+        raise UserError(f"--output: cannot create {file}: {error.strerror}") from error
+
+
+def _created(file: Path) -> TextIO:
+    return open(file, "x", encoding="utf-8", newline="\n", opener=partial(os.open, mode=0o600))
+
+
+def _hand_over(settings: str, file: Path | None) -> int:
+    if file is None:
+        print(settings, flush=True)
+        return 0
+    try:
+        with _created(file) as output:
+            print(settings, file=output)
+    except OSError as error:
+        problem = f"cannot write {file}, so the settings are printed: {error.strerror}"
+        print(f"superpattern: {problem}", file=sys.stderr)
+        print(settings, flush=True)
+        return EXIT_ERROR
+    print(f"The settings are in {file}.", file=sys.stderr)
+    return 0

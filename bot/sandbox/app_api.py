@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import re
 import secrets
 
 from aiohttp import web
@@ -36,6 +37,7 @@ class AppApi:
             web.post("/settings/apps/new", self._offer_registration),
             web.post("/organizations/{organization}/settings/apps/new", self._offer_registration),
             web.post(API_PREFIX + "/app-manifests/{code}/conversions", self._register),
+            web.get("/github-apps/{slug}/installations/new", self._offer_installation),
         ]
 
     def _app_json(self) -> JsonObject:
@@ -125,10 +127,14 @@ class AppApi:
         raise not_found()
 
     async def _offer_registration(self, request: web.Request) -> web.Response:
+        form = await request.post()
         try:
-            manifest = bodies.Manifest.model_validate_json(str((await request.post())["manifest"]))
+            manifest = bodies.Manifest.model_validate_json(str(form["manifest"]))
         except ValidationError as error:
             raise web.HTTPUnprocessableEntity(text=str(error)) from None
+        manifest = manifest.model_copy(update={"name": form.get("name", manifest.name)})
+        if _slug_of(manifest.name) == self._app.slug:
+            return _asking_for_another_name(manifest)
         code = secrets.token_hex(20)
         self._manifests[code] = manifest
         back = URL(manifest.redirect_url).update_query(code=code, state=request.query["state"])
@@ -139,8 +145,27 @@ class AppApi:
     async def _register(self, request: web.Request) -> web.Response:
         if (manifest := self._manifests.pop(request.match_info["code"], None)) is None:
             raise not_found()
+        self._app.slug = _slug_of(manifest.name)
         self._app.permissions = dict(manifest.default_permissions)
         self._app.events = manifest.default_events
         self._webhooks.url = manifest.hook_attributes.url
         keys = {"pem": self._app.private_key, "webhook_secret": self._app.webhook_secret}
         return web.json_response(self._app_json() | keys, status=201)
+
+    async def _offer_installation(self, request: web.Request) -> web.Response:
+        if request.match_info["slug"] != self._app.slug:
+            raise not_found()
+        return web.Response(text=f"<h1>Install {self._app.slug}</h1>", content_type="text/html")
+
+
+def _slug_of(name: str) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", name.lower()))
+
+
+def _asking_for_another_name(manifest: bodies.Manifest) -> web.Response:
+    page = (
+        '<form method="post"><label>Name is already taken <input name="name"></label>'
+        f'<input type="hidden" name="manifest" value="{html.escape(manifest.model_dump_json())}">'
+        "</form>"
+    )
+    return web.Response(text=page, content_type="text/html")

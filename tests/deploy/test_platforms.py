@@ -96,3 +96,8 @@ async def test_the_procfile_reviews_and_fixes_with_no_git_on_the_path(github, re
     finally:
         honcho.terminate()
         await honcho.communicate()
+
+
+def test_the_buildpack_and_the_image_have_the_same_python():
+    version = (ROOT / ".python-version").read_text().strip()
+    assert f"FROM python:{version}-" in (ROOT / "deploy/Dockerfile").read_text()

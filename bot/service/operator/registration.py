@@ -7,7 +7,7 @@ import base64
 import json
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +24,8 @@ from bot.service.web import WEBHOOK_PATH
 
 _LOOPBACK = "127.0.0.1"
 _HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
+_SECONDS_FOR_A_RELOAD = 3
+_SECONDS_BETWEEN_BEATS = 0.5
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,18 @@ class Registration:
         # In the first page's address too, so that no other page or local user can learn it.
         self._state = secrets.token_urlsafe(24)
         self._origin = ""
-        page = Path(__file__).with_name("registration.html").read_text()
+        self._converting = asyncio.Lock()  # the code works once, and a reload may come meanwhile
+        self._page_seen = asyncio.Event()
+        self._is_serving = True
+        page = Path(__file__).with_name("registration.html").read_text("utf-8")
         self._page = jinja2.Template(page, autoescape=True)
 
     @asynccontextmanager
     async def serving(self, port: int) -> AsyncIterator[str]:
         """Yields the address to open."""
         application = web.Application()
-        application.add_routes([web.get("/", self._offer), web.get("/created", self._finish)])
+        routes = {"/": self._offer, "/created": self._finish, "/open": self._beat_while_open}
+        application.add_routes(web.get(path, handler) for path, handler in routes.items())
         runner = web.AppRunner(application)
         await runner.setup()
         try:
@@ -59,7 +65,15 @@ class Registration:
             self._origin = f"http://{_LOOPBACK}:{runner.addresses[0][1]}"
             yield f"{self._origin}/?state={self._state}"
         finally:
+            self._is_serving = False
             await runner.cleanup()
+
+    async def page_closed(self) -> None:
+        """Until then the last page is served, so that it survives a reload."""
+        with suppress(TimeoutError):
+            while True:
+                self._page_seen.clear()
+                await asyncio.wait_for(self._page_seen.wait(), _SECONDS_FOR_A_RELOAD)
 
     def settings_of(self, app: CreatedApp) -> str:
         """One line each and no quotes, which a shell, a .env file and a dashboard all take."""
@@ -87,15 +101,33 @@ class Registration:
 
     async def _finish(self, request: web.Request) -> web.Response:
         self._require_state(request)
-        if not self.created.done():
-            try:
-                app = await create_app(self._wish.api_url, request.query.get("code", ""))
-            except (gidgethub.HTTPException, aiohttp.ClientError, TimeoutError) as error:
-                again = f"/?state={self._state}"
-                return self._show(502, problem=str(error) or "no answer", again=again)
-            self.created.set_result(app)
+        async with self._converting:
+            if not self.created.done():
+                try:
+                    app = await create_app(self._wish.api_url, request.query.get("code", ""))
+                except (gidgethub.GitHubException, aiohttp.ClientError, TimeoutError) as error:
+                    return self._show_problem(str(error) or "no answer")
+                except (ValueError, TypeError, KeyError):
+                    return self._show_problem("not one of GitHub's. A proxy may be in the way.")
+                self.created.set_result(app)
+        self._page_seen.set()
         app = self.created.result()
         return self._show(settings=self.settings_of(app), install_url=app.install_url)
+
+    async def _beat_while_open(self, request: web.Request) -> web.StreamResponse:
+        """A stream, because a browser slows the timers of a tab in the background."""
+        self._require_state(request)
+        response = web.StreamResponse(headers={**_HEADERS, "Content-Type": "text/event-stream"})
+        with suppress(ConnectionError):
+            await response.prepare(request)
+            while self._is_serving:
+                await response.write(b":\n\n")
+                self._page_seen.set()
+                await asyncio.sleep(_SECONDS_BETWEEN_BEATS)
+        return response
+
+    def _show_problem(self, problem: str) -> web.Response:
+        return self._show(502, problem=problem, again=f"/?state={self._state}")
 
     def _require_state(self, request: web.Request) -> None:
         given = request.query.get("state", "").encode(errors="replace")
