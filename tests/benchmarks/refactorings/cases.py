@@ -26,7 +26,7 @@ class Case:
 
 
 def cases_of(suite: Suite, base: Files, seed: int, each_kind: int, only: str) -> Iterator[Case]:
-    code = Codebase(suite.project, base, suite.facts(base))
+    code = Codebase(suite, base)
     if not suite.passing_tests(base):
         raise SystemExit(f"no test of {suite.project.name} passes as it was published")
     for kind in KINDS:

@@ -1,7 +1,7 @@
 """Every refactoring of each kind that a project's facts allow.
 
-Uses are found by name, so a name with a second meaning in the project is left alone. What still
-goes wrong is weeded out later, when the complete refactoring fails the project's tests.
+Uses are found by name, so a name with a second meaning is left to the kind `namesake`, which asks
+Jedi or TypeScript. What still goes wrong is weeded out when the whole of it fails the tests.
 """
 
 from __future__ import annotations
@@ -11,23 +11,26 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 
 from tests.benchmarks.refactorings.edits import Edit, Refactoring, Use
-from tests.benchmarks.refactorings.facts import Call, Definition, Expression, Facts, Mention
-from tests.benchmarks.refactorings.projects import Files, Project
+from tests.benchmarks.refactorings.facts import Call, Definition, Expression, Mention
+from tests.benchmarks.refactorings.projects import Files
 from tests.benchmarks.refactorings.python_facts import module_name
+from tests.benchmarks.refactorings.suites import Suite
 
 _LONGEST_ASYNC_CHAIN = 4
 _SHORTEST_HELPER = 18  # characters
 
 
 class Codebase:
-    def __init__(self, project: Project, files: Files, facts: dict[str, Facts]) -> None:
-        self.project, self.files, self.facts = project, files, facts
+    def __init__(self, suite: Suite, files: Files) -> None:
+        self.suite, self.project = suite, suite.project
+        self.files, self.facts = files, suite.facts(files)
         self.mentions: dict[str, list[tuple[str, Mention]]] = defaultdict(list)
         self.definitions: dict[str, list[tuple[str, Definition]]] = defaultdict(list)
         self.calls: dict[str, list[tuple[str, Call]]] = defaultdict(list)
-        for path, each in facts.items():
+        for path, each in self.facts.items():
             for by_name, found in (
                 (self.mentions, each.mentions),
                 (self.definitions, each.definitions),
@@ -84,6 +87,28 @@ def _renames(kind: str, code: Codebase) -> Iterator[Refactoring]:
             if (mention.role in roles if roles else mention.role != "keyword")
         ]
         yield Refactoring(kind, name, tuple(definition), tuple(uses))
+
+
+def _namesakes(code: Codebase) -> Iterator[Refactoring]:
+    """One method is renamed, and another thing of that name must stay as it is."""
+    members = {
+        name: [(path, each.start) for path, each in code.mentions[name] if each.role == "member"]
+        for name, found in code.definitions.items()
+        if not name.startswith("__") and any(each.kind == "method" for _, each in found)
+    }
+    meanings = defaultdict(set)
+    for pair in code.suite.definitions_at(code.files, [*chain(*members.values())]):
+        place, meaning = pair.split(" ", 1)
+        meanings[place].add(meaning)
+    for name, places in members.items():
+        meant = {(path, start): meanings[f"{path}:{start}"] for path, start in places}
+        for number, (home, method) in enumerate(code.definitions[name], 1):
+            own = {f"{home}:{method.start}"}
+            has_namesake = any(each and each.isdisjoint(own) for each in meant.values())
+            if has_namesake and method.kind == "method" and code.is_source(home):
+                uses = [Use((_renamed(code, *at, name),)) for at in places if meant[at] == own]
+                definition = _renamed(code, home, method.start, name)
+                yield Refactoring("namesake", f"{name}.{number}", (definition,), tuple(uses))
 
 
 def _keywords(code: Codebase) -> Iterator[Refactoring]:
@@ -189,14 +214,14 @@ def _asyncs(code: Codebase) -> Iterator[Refactoring]:
         definitions = code.definitions[name]
         if any(each.async_at is None for _, each in definitions):
             continue
-        chain, uses = [name], []
-        for callee in chain:
+        callees, uses = [name], []
+        for callee in callees:
             for path, call in code.calls[callee]:
                 uses.append(Use(_waiting_for(call, path, code)))
                 caller = call.caller
-                if caller and caller.async_at is not None and caller.name not in ("", *chain):
-                    chain.append(caller.name)
-        if len(chain) <= _LONGEST_ASYNC_CHAIN:
+                if caller and caller.async_at is not None and caller.name not in ("", *callees):
+                    callees.append(caller.name)
+        if len(callees) <= _LONGEST_ASYNC_CHAIN:
             definition = [_inserted(path, each.async_at, "async ") for path, each in definitions]
             yield Refactoring("async", name, tuple(definition), tuple(uses))
 
@@ -255,6 +280,7 @@ def _helper(name: str, count: int, body: str, path: str) -> str:
 
 KINDS: dict[str, Callable[[Codebase], Iterator[Refactoring]]] = {
     **{kind: partial(_renames, kind) for kind in ("function", "method", "class", "constant")},
+    "namesake": _namesakes,
     "keyword": _keywords,
     "key": _keys,
     "move": _moves,

@@ -13,7 +13,13 @@ from pathlib import Path
 
 Files = dict[str, bytes]
 
-PYTHON_TOOLS = ("pytest==8.3.4", "mypy==1.13.0", "freezegun==1.5.1", "pyyaml==6.0.2")
+PYTHON_TOOLS = (
+    "pytest==8.3.4",
+    "mypy==1.13.0",
+    "freezegun==1.5.1",
+    "pyyaml==6.0.2",
+    "jedi==0.19.2",
+)
 NODE_TOOLS = (
     *("typescript@5.6.3", "esbuild@0.24.2", "tape@5.9.0", "dequal@2.0.3", "ist@1.1.7"),
     *("ajv@8.17.1", "uri-js@4.4.1", "rfdc@1.4.1", "proxyquire@2.1.3", "safe-regex2@5.0.0"),

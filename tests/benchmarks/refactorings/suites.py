@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -46,11 +46,18 @@ class Suite:
         printed = self._script("script_facts.cjs", files, filter(_SCRIPT.match, files))
         return TypeAdapter(dict[str, Facts]).validate_json(printed)
 
+    def definitions_at(self, files: Files, places: list[tuple[str, int]]) -> frozenset[str]:
+        """Pairs, as `PATH:OFFSET PATH:OFFSET`, of a name and what defines it."""
+        asked = {**files, "places.json": json.dumps(places).encode()}
+        return self._kept("definitions", asked, self._resolved)
+
     def syntax_errors(self, files: Files) -> frozenset[str]:
         scripts = {path: files[path] for path in filter(_SCRIPT.match, files)}
         return self._kept("syntax", scripts, self._unparsed) if scripts else frozenset()
 
-    def _kept(self, what: str, files: Files, find) -> frozenset[str]:
+    def _kept(
+        self, what: str, files: Files, find: Callable[[Files], Iterable[str]]
+    ) -> frozenset[str]:
         digest = hashlib.sha256(repr((self.project, sorted(files.items()))).encode()).hexdigest()
         kept = self._folder / "results" / f"{what}-{digest}.json"
         if not kept.exists():
@@ -60,6 +67,13 @@ class Suite:
                 whole.write(found)
             os.replace(whole.name, kept)
         return frozenset(json.loads(kept.read_text()))
+
+    def _resolved(self, files: Files) -> list[str]:
+        if not self.project.is_python:
+            return self._script("definitions.cjs", files, ()).splitlines()
+        with self._on_disk(files) as tree:
+            command = [python_in(self._folder), "-P", str(_HERE / "definitions.py")]
+            return subprocess.check_output(command, cwd=tree, text=True).splitlines()
 
     def _unparsed(self, files: Files) -> list[str]:
         return self._script("unparsed.cjs", files, files).splitlines()
