@@ -8,6 +8,7 @@ from functools import cached_property
 
 from bot.engine.change.definitions import Fate, Upheaval
 from bot.engine.change.intent import Intent
+from bot.engine.change.keys import renamed_keys
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.diff.edits import Edit
 from bot.engine.model import limits
@@ -44,6 +45,10 @@ class Analysis:
         return self.pull.own_fixes.union(*(pattern.parts for pattern in self.patterns))
 
     @cached_property
+    def renamed_keys(self) -> dict[Upheaval, list[Node]]:
+        return renamed_keys(self.pull)
+
+    @cached_property
     def lost_names(self) -> set[str]:
         """Those of the members and top-level definitions that were taken away or deprecated."""
         return {
@@ -52,7 +57,7 @@ class Analysis:
             if each.fate in (Fate.REMOVED, Fate.RENAMED, Fate.DEPRECATED)
             and each.old
             and each.is_shared
-            and not each.old.source.language.imported_as(each.old)
+            and not each.is_of_an_import
         }
 
     def is_fragment(self, pattern: Pattern) -> bool:

@@ -61,6 +61,10 @@ class Upheaval:
         return classes.class_defining(self.old) if self.old else None
 
     @property
+    def is_of_an_import(self) -> bool:
+        return self.old is not None and self.old.source.language.imported_as(self.old) is not None
+
+    @property
     def is_shared(self) -> bool:
         """Whether code outside its own function can use it."""
         return self.old is None or self.is_top_level or self.owner is not None
@@ -127,7 +131,7 @@ def _of_module(old_path: str, new_path: str, pull: PullRequest) -> Iterator[Uphe
 def _lost_names(diff: FileDiff) -> Iterator[Upheaval]:
     """Declarations that are gone from where they were. Another may still stand in for them."""
     found: dict[tuple[str, Node | None], Upheaval] = {}
-    for old, new in filter(None, map(_renaming_in, diff.smallest)):
+    for old, new in filter(None, map(renaming_in, diff.smallest)):
         if _is_defined_by(old) and _is_new_name(new, diff):
             renamed = Upheaval(Fate.RENAMED, old.text, old, new, diff)
             found.setdefault((old.text, renamed.owner), renamed)
@@ -165,9 +169,7 @@ def _is_defined_by(name: Node) -> bool:
 
 def _renamed_in_uses(diff: FileDiff) -> Iterator[Upheaval]:
     """Uses that were renamed while their declaration was not."""
-    renamings = {
-        new.text: (old, new) for old, new in filter(None, map(_renaming_in, diff.smallest))
-    }
+    renamings = {new.text: (old, new) for old, new in filter(None, map(renaming_in, diff.smallest))}
     for name, (old, new) in renamings.items():
         if new.role is Role.LABEL and not diff.old.identifiers(name):
             yield Upheaval(Fate.RENAMED_IN_USES, old.text, old, new, diff)
@@ -178,7 +180,7 @@ def _renamed_in_uses(diff: FileDiff) -> Iterator[Upheaval]:
             yield Upheaval(Fate.RENAMED_IN_USES, old.text, old, new, diff)
 
 
-def _renaming_in(edit: Edit) -> tuple[Node, Node] | None:
+def renaming_in(edit: Edit) -> tuple[Node, Node] | None:
     """The old and the new name, if all that the edit does is put one for the other."""
     if len(edit.old) != 1 or len(edit.new) != 1:
         return None

@@ -125,8 +125,8 @@ def _companions_needed(pattern: Pattern, statement: Node, *, is_bound: bool) -> 
 
     def is_needless(gone: tuple[str, ...], come: tuple[str, ...]) -> bool:
         """It has been made here already, or has nothing to work on."""
-        if set(gone) & set(own_come):
-            return False  # the new code is made of what the other edit took
+        if set(gone) & set(own_come) or set(come) & set(own_gone):
+            return False  # one edit's new code is made of what the other took
         if gone and here.issuperset(gone):
             return False
         return around.issuperset(come) or (bool(gone) and stands_alone)

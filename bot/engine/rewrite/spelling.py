@@ -36,6 +36,8 @@ def spell(reference: Reference, place: Node, *, as_example: bool) -> tuple[str, 
         chain, root, start, declared = symbol[-1:], symbol[-1], symbol, [own]
     if names.lookup(root, place) or not declared or _is_used_freely(root, source):
         raise NoSafeFixError("the name that it needs to import is taken")
+    if source.language.is_private(root) and not source.language.imported_as(declared[0]):
+        raise UnfitPlaceError("the name that it needs is private to another file")
     if (
         declared[0].statement.parent is not declared[0].source.root
         and not declared[0].enclosing_function

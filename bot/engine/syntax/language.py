@@ -161,6 +161,7 @@ class Language(ABC):
     # Contracts
 
     accessors: ClassVar[frozenset[str]]  # functions that take an object and the name of its member
+    namers: ClassVar[frozenset[str]] = frozenset()  # must be told the variable that they are for
     members_of_a_future: ClassVar[frozenset[str]]
     runs_unless_awaited: ClassVar[bool]  # whether an asynchronous call starts by itself
     unpacks_exactly: ClassVar[bool]  # whether one value too many is an error

@@ -14,6 +14,9 @@ _NOT_TYPES = frozenset({"Literal", "Annotated"})  # their strings are values
 
 class Contracts(Language):
     accessors = frozenset({"getattr", "hasattr", "setattr", "delattr", "object"})
+    namers = frozenset(
+        {"TypeVar", "TypeVarTuple", "ParamSpec", "NewType", "NamedTuple", "TypedDict"}
+    )
     members_of_a_future = frozenset({"close", "send", "throw"})
     runs_unless_awaited = False
     unpacks_exactly = True

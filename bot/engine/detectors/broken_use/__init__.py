@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator
 
 from bot.engine.change.analysis import Analysis
 from bot.engine.change.definitions import Fate, Upheaval
+from bot.engine.change.keys import renamed_keys
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.broken_use import (
     contracts,
@@ -39,9 +40,21 @@ def detect(analysis: Analysis) -> Iterator[Outcome]:
     found: list[StaleUse | Passage | Dismissal] = []
     with pull.guarded():
         found += list(renamed_uses.definitions_left_behind(upheavals, pull))
-    for upheaval in upheavals:
+    renamings: dict[Node | None, Upheaval] = {
+        each.old: each for each in upheavals if each.old and each.fate is Fate.RENAMED
+    }
+    # Where the definition and an import of it both went, the definition explains more.
+    for upheaval in sorted(upheavals, key=lambda each: each.is_of_an_import):
         with pull.guarded():
-            found += list(_left_by(upheaval, pull))
+            origin = renamings.get(gone_names.definition_imported_by(upheaval))
+            found += list(
+                gone_names.uses_of_renamed_import(upheaval, origin, pull)
+                if origin
+                else _left_by(upheaval, pull)
+            )
+    for upheaval, renamed in analysis.renamed_keys.items():
+        with pull.guarded():
+            found += list(keys.uses_of_renamed_key(upheaval, renamed, pull))
     bundles = _bundles(each for each in found if isinstance(each, StaleUse))
     models, seen = Models(analysis), set[Node]()
     for each in found:
@@ -66,7 +79,9 @@ def _bundles(uses: Iterable[StaleUse]) -> dict[tuple[Upheaval, Source], Hashable
     """What still works under the old name must be renamed with all its uses, or not at all."""
     found: dict[tuple[Upheaval, Source], Hashable] = {}
     renamed = [use for use in uses if use.upheaval.fate in (Fate.RENAMED, Fate.RENAMED_IN_USES)]
-    defined = {use.upheaval for use in renamed if classes.class_defining(use.node)}
+    defined = {
+        u.upheaval for u in renamed if u.is_whole_or_nothing or classes.class_defining(u.node)
+    }
     for use in renamed:
         upheaval, node = use.upheaval, use.node
         if upheaval in defined or upheaval.fate is Fate.RENAMED_IN_USES:

@@ -11,6 +11,7 @@ from bot.engine.detectors.broken_use.rehoming import rehomed
 from bot.engine.detectors.broken_use.renaming import PATCHED_IN, is_patched_in, use_of
 from bot.engine.detectors.broken_use.uses import (
     StaleUse,
+    defines_member,
     is_global_elsewhere,
     receiver_of,
     whole_of,
@@ -19,12 +20,45 @@ from bot.engine.detectors.candidates import Dismissal
 from bot.engine.symbols import names
 from bot.engine.syntax.language import Symbol
 from bot.engine.syntax.nodes import Node, Role, Source
+from bot.engine.syntax.splices import Splice
 
 
 def uses_of_name(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Dismissal]:
     yield from _of_variable(upheaval, pull)
     if upheaval.is_top_level:
         yield from _of_export(upheaval, pull)
+    if upheaval.fate is Fate.RENAMED and upheaval.new and (own := _own_name_in(upheaval.new)):
+        yield from [use_of(upheaval, own)] if own.text[1:-1] == upheaval.name else ()
+
+
+def _own_name_in(name: Node) -> Node | None:
+    """As in `T = TypeVar("T")`."""
+    value = names.value_given_to(name)
+    if (
+        value
+        and value.role is Role.CALL
+        and value.children[0].last_name in name.source.language.namers
+    ):
+        return value.children[-1].child_in(Role.LITERAL)
+    return None
+
+
+def definition_imported_by(upheaval: Upheaval) -> Node | None:
+    target = names.target_of(upheaval.old) if upheaval.old and upheaval.is_of_an_import else None
+    declaration = target.declaration if target and not target.members else None
+    return declaration if declaration and declaration.text == upheaval.name else None
+
+
+def uses_of_renamed_import(
+    upheaval: Upheaval, renaming: Upheaval, pull: PullRequest
+) -> Iterator[StaleUse | Dismissal]:
+    """Those in the importing file. The definition's own search finds all others."""
+    assert renaming.new is not None
+    for use in _of_variable(upheaval, pull):
+        if isinstance(use, StaleUse) and names.lookup(renaming.new.text, use.node):
+            yield use_of(renaming, use.node)
+        else:
+            yield use
 
 
 def _of_variable(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Dismissal]:
@@ -32,22 +66,49 @@ def _of_variable(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | D
     if diff is None:
         return
     language = diff.new.language
-    if name in language.builtins or language.binds_names_unseen(diff.new, name):
+    # To drop a definition may be to fall back on the built-in thing; to rename it is not.
+    may_fall_back = upheaval.fate is Fate.REMOVED
+    if (may_fall_back and name in language.builtins) or language.binds_names_unseen(diff.new, name):
         return
     if any(not language.locate(module, pull.head) for module in language.opened_modules(diff.new)):
         return
     unbound = [node for node in diff.new.identifiers(name) if names.is_unbound(node)]
     quoted = filter(language.is_quoted_type, diff.new.leaves_with(name))
     unbound += [node for node in quoted if _is_bare_in(node, name) and not names.lookup(name, node)]
+    if name in language.builtins:
+        unbound = [node for node in unbound if not pull.wrote([node])]
     if not unbound or any(map(names.is_unbound, diff.old.identifiers(name))):
         return
-    if is_global_elsewhere(name, diff.new, pull):
+    if may_fall_back and is_global_elsewhere(name, diff.new, pull):
         yield Dismissal(upheaval, None, "other files use a global of that name")
         return
     for use in (use_of(upheaval, node) for node in unbound):
+        if upheaval.new and _is_export(use.node) and _is_asked_for_by_new_name(upheaval, pull):
+            fix = Splice(use.node.start, use.node.end, upheaval.new.text.encode())
+            yield replace(use, fix=fix, is_whole_or_nothing=True)
+            continue
         is_moved = upheaval.fate is Fate.REMOVED and use.node.role is Role.NAME
-        fix = rehomed(use.node, upheaval.old, diff) if is_moved and upheaval.old else None
-        yield replace(use, fix=fix, is_guess=True) if fix else use
+        guess = rehomed(use.node, upheaval.old, diff) if is_moved and upheaval.old else None
+        yield replace(use, fix=guess, is_guess=True) if guess else use
+
+
+def _is_export(name: Node) -> bool:
+    """As in `module.exports = { name }`, which gives the name to other files."""
+    return (
+        defines_member(name) and name.source.language.exported(name.source, name.text) is not None
+    )
+
+
+def _is_asked_for_by_new_name(upheaval: Upheaval, pull: PullRequest) -> bool:
+    """Whether an edited file now takes the new name from a module that does not give it yet."""
+    if upheaval.fate is not Fate.RENAMED or upheaval.new is None:
+        return False
+    home, new = upheaval.new.source, upheaval.new.text
+    if not any(map(_is_export, home.identifiers(upheaval.name))):
+        return False
+    others = (diff.new for diff in pull.diffs.values() if diff.new is not home)
+    symbols = (symbol for source in others for _, symbol in _symbols_ending_in(new, source))
+    return any(names.resolve(symbol, home.language, pull.head).missing for symbol in symbols)
 
 
 def _of_export(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Dismissal]:
@@ -62,7 +123,8 @@ def _of_export(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Dis
     )
     if before.missing:
         return
-    if upheaval.diff and not now.missing:
+    is_going = _is_asked_for_by_new_name(upheaval, pull)
+    if upheaval.diff and not (now.missing or is_going):
         yield Dismissal(upheaval, None, "its module still has it")
         return
     # A name that a file only imported for itself is reached through that file's name, if at all.
@@ -72,14 +134,14 @@ def _of_export(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Dis
     uses = [
         use
         for source in pull.head.sources(paths)
-        for use in _in_file(source, before.identity, upheaval, pull)
+        for use in _in_file(source, before.identity, upheaval, pull, is_going=is_going)
     ]
     is_patched = bool(uses) and is_patched_in(upheaval, pull)
     yield from [Dismissal(upheaval, None, PATCHED_IN)] if is_patched else uses
 
 
 def _in_file(
-    source: Source, identity: Symbol, upheaval: Upheaval, pull: PullRequest
+    source: Source, identity: Symbol, upheaval: Upheaval, pull: PullRequest, *, is_going: bool
 ) -> Iterator[StaleUse]:
     assert upheaval.old is not None
     name, language, home = upheaval.name, source.language, upheaval.old.source.path
@@ -87,7 +149,9 @@ def _in_file(
         if leaf.role is Role.NAME and names.declarations_of(leaf) and not names.is_imported(leaf):
             continue  # the file's own, which it need not export
         was = names.resolve(symbol, language, pull.base)
-        if was.identity == identity and names.resolve(symbol, language, pull.head).missing:
+        if was.identity != identity:
+            continue
+        if (is_going and source.path != home) or names.resolve(symbol, language, pull.head).missing:
             yield use_of(upheaval, leaf)
     if language.opened_modules(source) and source.path != home:
         earlier = pull.earlier.get(source.path) or pull.base.source(source.path)

@@ -1,15 +1,62 @@
-"""Keys that a function no longer takes from its first argument, as a component's props."""
+"""Keys that are still given or read under an old name: a component's props, an object's keys."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
 from bot.engine.change.definitions import Fate, Upheaval
+from bot.engine.change.keys import is_given_key
 from bot.engine.change.pull_request import PullRequest
-from bot.engine.detectors.broken_use.uses import StaleUse, sources_with, uses_of, whole_of
+from bot.engine.detectors.broken_use.uses import (
+    StaleUse,
+    defines_member,
+    receiver_of,
+    sources_with,
+    uses_of,
+    whole_of,
+)
 from bot.engine.symbols import classes, names
 from bot.engine.syntax.nodes import Node, Role
 from bot.engine.syntax.splices import Splice
+
+
+def uses_of_renamed_key(
+    upheaval: Upheaval, renamed: Sequence[Node], pull: PullRequest
+) -> Iterator[StaleUse]:
+    """Only if all that is left of the old name is on the same objects: no types tell them apart."""
+    assert upheaval.new is not None
+    holders, new = set(map(_holder_of, renamed)) - {None}, upheaval.new.text
+    left = []
+    for source in sources_with(upheaval.name, upheaval, pull):
+        for node in source.identifiers(upheaval.name):
+            if node.role is Role.LABEL or defines_member(node):
+                if _holder_of(node) not in holders:
+                    return
+                left.append(node)
+    for node in left:
+        is_taken = is_given_key(node) and new in _keys_beside(node)
+        fix = None if is_taken else Splice(node.start, node.end, new.encode())
+        yield StaleUse(upheaval, node, fix, is_whole_or_nothing=True)
+
+
+def _holder_of(label: Node) -> Hashable:
+    """The variable that a key is read from, the call that it is given to, or its company."""
+    if receiver := receiver_of(label):
+        target = names.target_of(receiver)
+        is_plain = receiver.dotted() and receiver.role is not Role.SELF
+        spelling = (label.source, receiver.dotted()) if is_plain else None
+        return (target.declaration, target.members) if target and target.declaration else spelling
+    if not is_given_key(label) or not (label.parent and (whole := label.parent.parent)):
+        return None
+    if whole.parent and whole.parent.role is Role.ARGUMENTS:
+        return whole.parent.siblings[0].last_name or None
+    company = frozenset(_keys_beside(label))
+    return company if len(company) > 1 else None
+
+
+def _keys_beside(key: Node) -> list[str]:
+    others = (each for each in key.parent.siblings if each is not key.parent) if key.parent else ()
+    return [each.children[0].text for each in others if each.role is Role.KEYED]
 
 
 def keys_still_given(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:

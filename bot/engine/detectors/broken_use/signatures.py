@@ -18,6 +18,7 @@ from bot.engine.syntax.splices import Splice
 
 _SHORT_CIRCUIT = re.compile(rb"&&|\|\||\?|\breturn\b[^\n]*\n|\bif\b")
 
+_EXPECTS_REFUSAL = re.compile(rb"(?i)raises\w*\([^)]*\b(TypeError|Exception)\b")
 _FEW_NAMESAKES = 3  # a method that more classes have, such as `close`, says nothing of kinship
 
 
@@ -36,7 +37,10 @@ def unfit_uses(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Dis
     class_ = classes.class_defining(upheaval.new)
     is_constructor = class_ is not None and upheaval.name in language.constructors
     breaks_calls = not _only_gains_options(before, after)
-    for call in _calls_of(new, upheaval, pull) if breaks_calls else ():
+    calls = [*_calls_of(new, upheaval, pull)] if breaks_calls else []
+    if class_ and not is_constructor and (renaming := renamed_parameter(before, after)):
+        calls += _calls_known_by_keyword(renaming[0], upheaval, pull)
+    for call in calls:
         if _is_stale_call(call, before, after, pull):
             yield StaleUse(upheaval, call.children[-1], _renamed_keyword(call, before, after))
     if class_ is None or is_constructor:
@@ -111,6 +115,25 @@ def _calls_of(function: Node, upheaval: Upheaval, pull: PullRequest) -> Iterator
                 yield call
 
 
+def _calls_known_by_keyword(keyword: str, upheaval: Upheaval, pull: PullRequest) -> list[Node]:
+    """On receivers of no known class: a method and a keyword of its own name a call well enough."""
+    sources = sources_with(keyword, upheaval, pull) if "_" in keyword.strip("_") else ()
+    calls = []
+    for node in (node for source in sources for node in source.identifiers(keyword)):
+        if (
+            node.enclosing(Role.PARAMETERS)
+            and names.name_of(node.enclosing_function) == upheaval.name
+        ):
+            return []  # another method of that name still takes it
+        call = node.enclosing(Role.CALL) if node.is_first_in(Role.KEYED) else None
+        callee = call.children[0] if call else None
+        if call and callee and callee.role is Role.MEMBER and callee.last_name == upheaval.name:
+            lineage = classes.lineage_of_receiver(callee)
+            is_open = lineage is None or lineage.member("__getattr__")
+            calls += [call] if is_open and not names.is_imported(callee.leftmost) else []
+    return calls
+
+
 def _with_needed_required(function: Node, before: Sequence[Parameter]) -> list[Parameter]:
     """Where callers are not held to the parameters, a new one is needed if it is looked into."""
     parameters, body = function.source.language.parameters_of(function), function.child("body")
@@ -175,7 +198,7 @@ def _given_in(arguments: Node) -> list[Node] | None:
     if call is None or arguments.role is not Role.ARGUMENTS or arguments.child_in(Role.SPREAD):
         return None
     around = (n for n in call.ancestors() if n.is_statement and n.role is Role.OTHER)
-    if any(b"raises" in statement.code[:80].lower() for statement in around):
+    if any(_EXPECTS_REFUSAL.search(statement.code[:120]) for statement in around):
         return None
     items = arguments.children
     has_self = bool(items) and items[0].role is Role.SELF and _is_unbound_call(call)

@@ -67,6 +67,7 @@ class StaleUse:
     is_guess: bool = False  # what the pull request did at other uses comes first
     no_fix: str = ""
     doubt: str = ""
+    is_whole_or_nothing: bool = False  # its fix is right only with those of all the other uses
     witness: Node | None = None  # the call that shows it, if the definition is what was missed
 
     @property
@@ -82,7 +83,7 @@ def fact_of(upheaval: Upheaval, witness: Node | None = None) -> Fact:
         wording = "{0} was moved to {1} {here}" if paths[1] else "{0} was deleted {here}"
         remainder = ("place still imports it", "places still import it")
         return Fact(wording, paths, Place(paths[1] or paths[0], 1, 1), not paths[1], remainder)
-    if upheaval.fate is Fate.REMOVED and old.source.language.imported_as(old):
+    if upheaval.fate is Fate.REMOVED and upheaval.is_of_an_import:
         wording = f"the import of {wording}"
     is_constructor = upheaval.name in old.source.language.constructors and upheaval.owner
     name = names.name_of(upheaval.owner) if is_constructor else upheaval.name

@@ -18,6 +18,8 @@ from bot.engine.search.occurrences import matches_of
 from bot.engine.syntax.nodes import Node
 from bot.engine.syntax.paths import is_test
 
+_HALF_A_KEY = "all that give this key and all that read it must change together"
+
 
 def leftovers_of(pattern: Pattern, analysis: Analysis, kind: Kind) -> Iterator[Outcome]:
     if analysis.is_fragment(pattern):
@@ -59,7 +61,13 @@ def leftovers_of(pattern: Pattern, analysis: Analysis, kind: Kind) -> Iterator[O
             or "most places that are left have a reason to" * is_chosen
             or doubt_about(place, examples)
         )
-        yield Candidate(kind, pattern, verdict.fact, place.match.nodes, place.match, doubt=doubt)
+        nodes, no_fix = place.match.nodes, _HALF_A_KEY * _renames_a_key(pattern, analysis)
+        yield Candidate(kind, pattern, verdict.fact, nodes, place.match, no_fix=no_fix, doubt=doubt)
+
+
+def _renames_a_key(pattern: Pattern, analysis: Analysis) -> bool:
+    gists = {((e.name,), (e.new.text,)) for e in analysis.renamed_keys if e.new}
+    return any(part.gist in gists for part in pattern.parts)
 
 
 def _shortfall(tally: Tally) -> str:
