@@ -40,7 +40,8 @@ def excuse_for(site: Site, loss: Loss, pull: PullRequest) -> str:
     if loss.new and site.leaf and is_fallback(site.leaf, {loss.new}):
         return FALLBACK
     reach = _LINES_BESIDE if site.use is Use.KEY else 0
-    successors = (s for s in sites_in(site.file, loss.new) if not site.start <= s.start < site.end)
+    alike = (each for each in sites_in(site.file, loss.new) if each.is_flag == site.is_flag)
+    successors = (each for each in alike if not site.start <= each.start < site.end)
     return BESIDE_NEW if any(abs(s.line - site.line) <= reach for s in successors) else ""
 
 

@@ -75,6 +75,8 @@ def _is_plain_word_in_reach(site: Site, suspect: Suspect) -> bool:
     if site.use is Use.KEY:
         is_sure = suspect.new or suspect.is_variable
         return bool(is_sure) and sets_own_key(site, suspect)
+    if is_of_a_tool(site.file.path) and not suspect.is_variable:
+        return False
     if suspect.is_swept or site.is_flag:
         return True
     if suspect.ground is Ground.READ:
