@@ -78,7 +78,7 @@ def test_a_renamed_heading(pull):
     base = {
         "a.md": PAGE + "\n[up](#setting-up)\n",
         "b.md": "[a](a.md#setting-up)\n[c](c.md#setting-up)\n",
-        "c.md": PAGE,
+        "c.md": "# Setting up\n\nAsk the shop to do it for you.\n",
     }
     review = pull(base, {"a.md": base["a.md"].replace("Setting up", "First `use`")}).review()
     assert places(review) == [("a.md", 5), ("b.md", 1)]

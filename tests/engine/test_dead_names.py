@@ -196,7 +196,7 @@ def test_a_variable_that_the_runtime_reads_too_is_never_dead(pull):
 
 
 def test_a_comment_on_a_librarys_name_that_is_no_longer_used_is_a_hint(pull):
-    code = "import net\n\n# open_socket may block\n{}\n"
+    code = "import net\n\n# open_socket may block\n{}\nnet.stop()\n"
     review = pull({"a.py": code.format("net.open_socket()")}, {"a.py": code.format("")}).review()
     assert (places(review), [each.place.start_line for each in review.hints]) == ([], [3])
 
