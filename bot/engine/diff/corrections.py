@@ -21,7 +21,6 @@ CONTEXT_LINES = 8
 _MOST_LINES = 16  # a longer hunk is new or reworked text
 _MOST_BYTES = 2_000
 _FEWEST_LETTERS_OF_A_MISSPELLING = 5
-_MOST_LETTERS_FOR_ONE_SLIP = 10
 _FARTHEST_REORDERING = 4  # lines
 
 _NUMBERS = re.compile(rb"[0-9a-f]{20,}|[\d.]+")
@@ -138,8 +137,7 @@ class Correction:
             len(old) >= _FEWEST_LETTERS_OF_A_MISSPELLING,
             old in new or new in old,
         )
-        slips = 2 if len(old) > _MOST_LETTERS_FOR_ONE_SLIP else 1
-        return is_long and not is_inflected and OSA.distance(old, new) <= slips
+        return is_long and not is_inflected and OSA.distance(old, new) == 1
 
     @property
     def takes_own_name(self) -> bool:
