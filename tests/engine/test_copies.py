@@ -212,3 +212,9 @@ def test_a_slip_that_may_be_a_word_is_sure_only_beside_the_same_word(pull):
 def test_a_link_in_settings_is_a_value_of_its_own(pull):
     files = {"site.yml": "home: https://pots.io/manual\n", **LINKS}
     assert not reviewed(replacing(pull, files, "/manual", "/")).findings
+
+
+def test_a_heading_is_never_fixed_since_links_lead_to_it(pull):
+    files = {"a.md": "We recieve parcels.\n", "b.md": "# How to recieve\n"}
+    review = reviewed(replacing(pull, files, "recieve", "receive"), "Fix a typo")
+    assert (said(review), fixed(review)) == (["copy b.md:1"], {})

@@ -19,10 +19,10 @@ def test_a_documented_default_of_the_same_name(pull):
 
 
 def test_a_peculiar_value_unless_other_code_still_has_it(pull):
-    files = {"a.go": 'var name = "oven-worker"\n', "ops.md": "Look for `oven-worker` in top.\n"}
-    assert said(reviewed(replacing(pull, files, "oven-w", "kiln-w"))) == ["stale-value ops.md:1?"]
-    files["b.go"] = 'spawn("oven-worker")\n'
-    assert said(reviewed(replacing(pull, files, "oven-w", "kiln-w"))) == []
+    files = {"a.go": 'var name = "oven@night"\n', "ops.md": "Look for `oven@night` in top.\n"}
+    assert said(reviewed(replacing(pull, files, "oven@", "kiln@"))) == ["stale-value ops.md:1?"]
+    files["b.go"] = 'spawn("oven@night")\n'
+    assert said(reviewed(replacing(pull, files, "oven@", "kiln@"))) == []
 
 
 def test_a_changelog_is_right_to_state_the_old_value(pull):

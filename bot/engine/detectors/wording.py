@@ -25,6 +25,7 @@ from bot.engine.syntax.tokens import is_comment
 
 _MOST_HUNKS = 1_500
 _WORD_LIST = re.compile(r"(?i)spell|typos|word_?list|dictionary|\.dic$")
+_UNDERLINE = re.compile(rb"([=~^*+-])\1{2,}\s*$")
 _IGNORE_MARK = re.compile(rb"(?i)superpattern:\s*ignore")
 
 
@@ -122,9 +123,17 @@ class Wording:
             return  # spares parsing the file
         file = self.pull.head.text(span.file.path)
         if file and file.text == span.file.text:
+            if is_heading(span):
+                replacement = None  # links lead to it by its words
             shown = span if span.own else span.lines
             passage = Passage(kind, subject, fact, file, shown.start, shown.end, replacement, doubt)
             yield Dismissal(subject, passage, why_not) if why_not else passage
+
+
+def is_heading(span: Span) -> bool:
+    below = span.file.line_at(span.file.line_end(span.start))
+    is_marked = span.line.startswith(b"#") or _UNDERLINE.match(below) is not None
+    return is_marked and is_prose_file(span.file.path)
 
 
 def is_prose_file(path: str) -> bool:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from bot.engine.detectors.wording import Wording
+from bot.engine.detectors.wording import Wording, is_heading
 from bot.engine.diff.corrections import Correction
 from bot.engine.search.corpus import suffix_of
 from bot.engine.search.echoes import Echo
@@ -61,6 +61,8 @@ def _is_missed(echo: Echo, rivals: int, wording: Wording) -> bool:
         # A copy may still need lines that were taken out.
         is_twin = echo.is_same_line and echo.likeness >= _ALL_BUT_SAME
         return is_twin and not correction.removes_lines
+    if is_heading(echo.span):
+        return False  # a copy of a page has its own title
     is_a_slip = max(len(correction.old.words), len(correction.new.words)) <= _MOST_WORDS_OF_A_SLIP
     is_passage = echo.is_same_line and echo.shared_words >= _PASSAGE
     is_lone = wording.variety == 1 and echo.likeness >= _HALF_ALIKE
