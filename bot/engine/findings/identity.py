@@ -9,9 +9,11 @@ from functools import cache
 from bot.engine.detectors.candidates import Passage
 from bot.engine.findings.drafts import Draft
 from bot.engine.model.ids import short_id
+from bot.engine.model.secrets import masked
 from bot.engine.patterns.pattern import Pattern
 from bot.engine.symbols.places import place_of
 from bot.engine.syntax.nodes import Node, Source
+from bot.engine.syntax.text import Text
 
 
 def ids_of_drafts(drafts: Sequence[Draft]) -> list[list[str]]:
@@ -39,18 +41,19 @@ def ids_of_passages(passages: Sequence[Passage]) -> dict[Passage, str]:
     seen: Counter[tuple[str, ...]] = Counter()
     ids = {}
     for each in passages:
-        key = (each.subject.id, each.file.path, _squeezed(each.file.line_at(each.start)))
+        key = (each.subject.id, each.file.path, _squeezed(each.file, each.start))
         ids[each] = short_id("f", *key, str(seen[key]))
         seen[key] += 1
     return ids
 
 
-def _squeezed(line: bytes) -> str:
-    return "".join(line.decode().split())
+def _squeezed(file: Text, offset: int) -> str:
+    """An id is public, and would confirm a guess at a secret on its line."""
+    return "".join(masked(file.path, file.line_at(offset).decode()).split())
 
 
 def _squeezed_line(node: Node) -> str:
-    return _squeezed(node.source.line_at(node.start))
+    return "".join(node.source.line_at(node.start).decode().split())
 
 
 def _fixed_lines(pattern: Pattern, source: Source) -> dict[tuple[str, str], list[int]]:
