@@ -185,7 +185,7 @@ def test_a_misspelt_local_in_another_file(pull):
     page = "def {0}(rows):\n    {1} = rows[0]\n    return {1}\n"
     base = {name + ".py": page.format(name, "recipent_name") for name in "ab"}
     review = pull(base, {"a.py": page.format("a", "recipient_name")}).review()
-    assert places(review) == [("b.py", 2), ("b.py", 3)]
+    assert [(e.place.path, e.place.start_line) for e in review.hints] == [("b.py", 2), ("b.py", 3)]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from bot.engine.detectors.broken_use.uses import whole_of
 from bot.engine.detectors.dead_name.grounds import (
     Ground,
     declares_flag,
@@ -162,6 +163,17 @@ class Suspect:
                 return not self._is_used_by(site)
         return True
 
+    def is_broken_at(self, code: Site) -> bool:
+        """Whether the definition was renamed, and this use now leads nowhere."""
+        leaf = code.leaf if self.new and self.ground is Ground.DEFINED else None
+        if leaf is None or code.use is not Use.CODE:
+            return False
+        target, language = names.target_of(whole_of(leaf)), leaf.source.language
+        if target:
+            return bool(target.missing)
+        is_beside_new = bool(names.lookup(self.new, leaf)) and self.name not in language.builtins
+        return is_beside_new and names.is_unbound(leaf)
+
     def _is_referred_to_by(self, string: Site) -> bool:
         """A string may own the name itself, as when a member is made by its name."""
         if self.ground is Ground.DEFINED:
@@ -177,6 +189,8 @@ class Suspect:
             return False
         if self.ground is not Ground.DEFINED:
             return self.is_swept and not is_main_program(code.file.path)
+        if self.is_broken_at(code):
+            return True
         is_member = code.before.endswith(".")
         if self.is_compound and self.is_respelt and (is_member or code.leaf is None):
             return True

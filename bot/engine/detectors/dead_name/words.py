@@ -72,7 +72,10 @@ def _sites_if_dead(
 ) -> list[Site] | None:
     paths = [path for path in holding if is_program(path) or not is_about_the_past(path)]
     most_left = suspect.removal.count + _MOST_OVERLOOKED
-    if len(paths) > _MOST_FILES or sum(map(is_main_program, paths)) > most_left:
+    is_renamed = suspect.ground is Ground.DEFINED and suspect.new
+    if len(paths) > _MOST_FILES or (
+        sum(map(is_main_program, paths)) > most_left and not is_renamed
+    ):
         return None
     sites: list[Site] = []
     for path in sorted(paths, key=lambda path: not is_main_program(path)):
@@ -81,7 +84,8 @@ def _sites_if_dead(
         if is_unread or any(map(suspect.is_kept_alive_by, own)):
             return None
         sites += own
-    in_code = sum(s.use is not Use.PROSE and is_main_program(s.file.path) for s in sites)
+    unexplained = (s for s in sites if s.use is not Use.PROSE and not suspect.is_broken_at(s))
+    in_code = sum(is_main_program(each.file.path) for each in unexplained)
     if suspect.ground is not Ground.DEFINED:
         most_left = suspect.removal.count + 1  # nothing else shows that these are not its owners
     is_mostly_left = len(sites) > suspect.removal.count + 1
