@@ -108,7 +108,8 @@ def _is_asked_for_by_new_name(upheaval: Upheaval, pull: PullRequest) -> bool:
         return False
     others = (diff.new for diff in pull.diffs.values() if diff.new is not home)
     symbols = (symbol for source in others for _, symbol in _symbols_ending_in(new, source))
-    return any(names.resolve(symbol, home.language, pull.head).missing for symbol in symbols)
+    homes = filter(None, (home.language.locate(symbol, pull.head) for symbol in symbols))
+    return home.language.exported(home, new) is None and any(e[0] == home.path for e in homes)
 
 
 def _of_export(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Dismissal]:
