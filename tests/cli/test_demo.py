@@ -33,10 +33,11 @@ def local(tmp_path):
 def test_the_sample_is_reviewed_and_fixed_and_ignores_the_callers_settings(tmp_path):
     result = demo(REDIS_URL=f"unix://{tmp_path}/nobody", SUPERPATTERN_DATA_DIR=str(tmp_path / "d"))
     assert (result.returncode, result.stderr) == (0, "")
-    assert "leaves 3 places unfinished" in result.stdout
+    assert "and leaves 3" in result.stdout
+    assert "compose.yaml:5" in result.stdout
     assert "Suggestion on library/loans.py:16" in result.stdout
     assert "Check run (neutral)" in result.stdout
-    assert "Nothing left: 3 places fixed." in result.stdout.partition("/superpattern fix\n")[2]
+    assert "Nothing left: 4 places fixed." in result.stdout.partition("/superpattern fix\n")[2]
     assert "Check run (success)" in result.stdout
     assert not (tmp_path / "d").exists()
 

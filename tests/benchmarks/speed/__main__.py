@@ -28,7 +28,9 @@ def open_pull_request(change, folder):
 
 def apply_to(paths, change, folder):
     tools.timed([*tools.ast_grep(change), "--update-all", *paths], folder)
-    git(folder, "commit", "--quiet", "--all", "--message", change.name)
+    # Without this, a change at a few of many places would be taken for a choice, and not be fixed.
+    message = f"Replace {change.before} with {change.after} everywhere"
+    git(folder, "commit", "--quiet", "--all", "--message", message)
 
 
 def in_turns(commands, folder, rounds):

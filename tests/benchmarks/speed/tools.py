@@ -38,7 +38,8 @@ def superpattern(*arguments):
 
 
 def superpattern_places(output):
-    return [(f["path"], f["start_line"], f["end_line"]) for f in json.loads(output)["findings"]]
+    said = json.loads(output)
+    return [(f["path"], f["start_line"], f["end_line"]) for f in said["findings"] + said["hints"]]
 
 
 def ast_grep(change):

@@ -138,11 +138,12 @@ def _leftover(site: Site, new: str, suspect: Suspect, excuse: str, pull: PullReq
     is_known_key = suspect.ground is Ground.DEFINED or suspect.is_message or suspect.is_variable
     is_same_thing = suspect.is_respelt or suspect.is_repeated or suspect.ground <= Ground.READ
     is_fixed = suspect.removal.is_surely_renamed and is_same_thing and (is_known_key or not is_key)
+    is_set_in_vain = site.use is Use.KEY and suspect.is_variable and bool(new)
     return Leftover(
         loss,
         site,
         fix=new if is_fixed and is_safe_to_rename(site, new) else "",
         doubt=doubt_about(site, suspect),
         excuse=excuse or excuse_for(site, loss, pull),
-        is_broken=site.use is Use.CODE,
+        is_broken=site.use is Use.CODE or is_set_in_vain,
     )
