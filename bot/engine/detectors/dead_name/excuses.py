@@ -26,7 +26,9 @@ _CLOSES_PATH = re.compile(r"/|\.(key|pem|json|ya?ml|txt|md|html|png|py|[jt]s)\b"
 _KEPT_ELSEWHERE = r"\b(?:secrets|vars)\."  # in the repository's settings
 _QUALIFIER = re.compile(r"(\w+)(\.\w+)*\.$")
 _IMPORTS = rb"(?m)^\W*(?:import (?:(\w+)[\w.]* as NAME|(NAME))|from (\w+)[\w.]* import .*\bNAME)\b"
-_DEFINES = rb"(?m)^[\s>.]*(async |export )*(def|class|function|const|let|var) (\w+\(([^)]*, )?)?"
+_DEFINES = (
+    rb"(?m)^[\s>.]*(async |export )*((class|const|let|var) |(def|function) (\w+\(([^)]*, )?)?)"
+)
 
 
 def excuse_for(site: Site, loss: Loss, pull: PullRequest) -> str:
@@ -68,7 +70,9 @@ def _is_the_pages_own(site: Site) -> bool:
     name = re.escape(site.text).encode()
     assigned = rb"|^[ >]*%s = " % name if site.text.islower() else b""
     own = _DEFINES + name + rb"\b" + assigned
-    return site.use is Use.PROSE and re.search(own, site.file.text) is not None
+    found = re.finditer(own, site.file.text) if site.use is Use.PROSE else ()
+    # In a parsed file, only an example in a docstring can define what its code does not.
+    return any(Site(site.file, each.end() - 1, each.end()).leaf is None for each in found)
 
 
 def is_safe_to_rename(site: Site, new: str) -> bool:
