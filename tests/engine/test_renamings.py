@@ -62,7 +62,7 @@ def test_a_type_variable_is_told_its_new_name(pull):
 def test_a_keyword_in_a_test_that_expects_another_error(pull):
     files = {
         "oven.py": "def bake(NAME):\n    return 1 / NAME\n",
-        "test_oven.py": "from oven import bake\nwith raises(ZeroDivisionError):\n    bake(LEFT=0)\n",
+        "test_oven.py": "from oven import bake\nwith raises(ArithmeticError):\n    bake(LEFT=0)\n",
     }
     assert_finished(pull, files, "heat", "degrees")
 
@@ -106,3 +106,17 @@ def test_text_is_listed_with_the_code_and_not_after_its_fix(pull):
     code = "def {}(rows):\n    return rows[1:]\n\n\n" + "skip_header([])\n" * 9
     base = {"a.py": code.format("skip_header"), "README.md": "Call `skip_header`.\n"}
     assert ("README.md", 1) in places(pull(base, {"a.py": code.format("drop_header")}).review())
+
+
+def test_a_name_that_another_file_passes_on_by_spreading(pull):
+    files = {
+        "faults.js": "class NAME {}\nmodule.exports = { NAME };\n",
+        "index.js": "const faults = require('./faults');\nmodule.exports = { ...faults };\n",
+        "a.js": "const { LEFT } = require('./index');\nthrow new LEFT();\n",
+    }
+    assert_finished(pull, files, "Burnt", "Scorched")
+
+
+def test_a_docstring_beside_a_subclass_of_the_renamed_class(pull):
+    code = 'class NAME:\n    """Make a `LEFT` first."""\n\n\nclass Rye(LEFT):\n    pass\n'
+    assert_finished(pull, {"a.py": code}, "BaseDough", "PlainDough")

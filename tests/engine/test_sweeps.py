@@ -200,3 +200,26 @@ def test_a_place_is_ignored_by_the_id_that_any_detector_gives_it(pull):
     (repeated,) = request.review(ignored=frozenset({Kind.BROKEN_USE})).findings
     assert (broken.kind, repeated.kind) == (Kind.BROKEN_USE, Kind.SWEEP)
     assert request.review(ignored=frozenset({repeated.id})).findings == ()
+
+
+def test_what_only_a_module_has_is_not_brought_to_a_script(pull):
+    page = "import a from 'a';\n" + "".join(
+        f"function f{n}() {{{{ a({{0}}); }}}}\n" for n in range(4)
+    )
+    base = {"a.js": page.format("__dirname"), "b.cjs": "function g() { a(__dirname); }\n"}
+    request = pull(base, {"a.js": page.format("import.meta.dirname")})
+    assert "this kind of file" in reasons(request)
+
+
+def test_tests_that_changed_at_half_of_their_places_give_hints(pull):
+    case = "def test_{}():\n    assert send(agent={}())\n"
+
+    def page(changed):
+        agents = ["net.Agent"] * changed + ["net.SpyAgent"] * (8 - changed)
+        return {"test_a.py": "import net\n" + "".join(map(case.format, range(8), agents))}
+
+    review = pull(page(0), page(4)).review()
+    assert (review.findings, {e.doubt for e in review.hints}) == (
+        (),
+        {"tests may differ on purpose"},
+    )

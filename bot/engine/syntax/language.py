@@ -312,6 +312,10 @@ class Language(ABC):
         """For a rewritten statement. It may use newer syntax only if one of the models does."""
         return True
 
+    def has_room_for(self, code: bytes, source: Source) -> bool:
+        """False if the code works only in another kind of file."""
+        return True
+
     def is_consistent(self, statement: Node) -> bool:
         """Whether it awaits only where it may, and gives no argument or parameter twice."""
         own = list(statement.walk(into_blocks=False))

@@ -130,12 +130,16 @@ class Modules(Language):
         return any(True for _ in offsets_in(types or b"", name.encode()))
 
     def may_pass_on(self, content: bytes) -> bool:
-        return b"export *" in content
+        return b"export *" in content or (b"module.exports" in content and b"..." in content)
 
     def passes_on(self, source: Source) -> list[Symbol]:
         stars = (each for each in source.root.children if each.code.startswith(b"export * from"))
         modules = (self.module_named_by(each.children[-1]) for each in stars)
-        return [module for module in modules if module]
+        spreads = (e for e in source.root.children if e.code.startswith(b"module.exports = {"))
+        items = (item for each in spreads for item in each.children[0].children[-1].children)
+        values = (item.children[-1] for item in items if item.role is Role.SPREAD)
+        spread = (names.symbol_of(each) for each in values if names.is_imported(each))
+        return [module for module in (*modules, *spread) if module]
 
 
 @remembered

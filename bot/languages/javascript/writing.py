@@ -40,6 +40,7 @@ _OF_ES_MODULES = ("import_statement", "export_statement")
 _CONTINUES = (b"(", b"[", b"`", b"+", b"-", b"/")
 _CONTINUED = ("call_expression", "subscript_expression")
 _CHAINED = (*_CONTINUED, "member_expression", "non_null_expression")
+_IS_MODULE = re.compile(rb"(?m)^(import|export)\s")
 _BROKEN_OFF = re.compile(rb"[ \t]*(//.*)?\r?\n\s*[(\[`]")
 _LOOKS_LIKE_STATEMENT = re.compile(rb"\{|(async\s+)?function\b|class\b")
 
@@ -106,6 +107,11 @@ class Writing(Language):
         calls = (each.children for each in nodes if each.kind in _CONTINUED)
         is_joined = any(_BROKEN_OFF.match(text, each[0].outer_end) for each in calls)
         return not is_joined and super().is_consistent(statement)
+
+    def has_room_for(self, code: bytes, source: Source) -> bool:
+        if b"import.meta" not in code:
+            return True
+        return not source.path.endswith((".cjs", ".cts")) and bool(_IS_MODULE.search(source.text))
 
     def is_only_for_types(self, declaration: Node) -> bool:
         holders = (declaration.statement, _item_of(declaration))

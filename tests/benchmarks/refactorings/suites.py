@@ -146,4 +146,6 @@ def _passed_in_tap(printed: str) -> Iterable[str]:
 
 
 def _numbered(names: Iterable[str]) -> list[str]:
+    """A test's title may hold the very name that changes, so what a new name adds is left out."""
+    names = (re.sub(r"MAIN_|Core|_now|Now", "", name) for name in names)
     return [f"{name} #{n + 1}" for name, count in Counter(names).items() for n in range(count)]

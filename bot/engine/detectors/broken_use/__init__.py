@@ -9,7 +9,6 @@ from collections.abc import Hashable, Iterable, Iterator
 
 from bot.engine.change.analysis import Analysis
 from bot.engine.change.definitions import Fate, Upheaval
-from bot.engine.change.keys import renamed_keys
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.broken_use import (
     contracts,

@@ -17,6 +17,7 @@ from bot.engine.detectors.broken_use.uses import (
     whole_of,
 )
 from bot.engine.detectors.candidates import Dismissal
+from bot.engine.diff.edits import FileDiff
 from bot.engine.symbols import names
 from bot.engine.syntax.language import Symbol
 from bot.engine.syntax.nodes import Node, Role, Source
@@ -24,7 +25,8 @@ from bot.engine.syntax.splices import Splice
 
 
 def uses_of_name(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Dismissal]:
-    yield from _of_variable(upheaval, pull)
+    if upheaval.diff:
+        yield from _of_variable(upheaval, upheaval.diff, pull)
     if upheaval.is_top_level:
         yield from _of_export(upheaval, pull)
     if upheaval.fate is Fate.RENAMED and upheaval.new and (own := _own_name_in(upheaval.new)):
@@ -54,18 +56,16 @@ def uses_of_renamed_import(
 ) -> Iterator[StaleUse | Dismissal]:
     """Those in the importing file. The definition's own search finds all others."""
     assert renaming.new is not None
-    for use in _of_variable(upheaval, pull):
-        if isinstance(use, StaleUse) and names.lookup(renaming.new.text, use.node):
-            yield use_of(renaming, use.node)
-        else:
-            yield use
+    assert upheaval.diff is not None
+    if names.declarations_in(upheaval.diff.new.root, renaming.new.text):
+        return _of_variable(renaming, upheaval.diff, pull)
+    return _of_variable(upheaval, upheaval.diff, pull)
 
 
-def _of_variable(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Dismissal]:
-    diff, name = upheaval.diff, upheaval.name
-    if diff is None:
-        return
-    language = diff.new.language
+def _of_variable(
+    upheaval: Upheaval, diff: FileDiff, pull: PullRequest
+) -> Iterator[StaleUse | Dismissal]:
+    name, language = upheaval.name, diff.new.language
     # To drop a definition may be to fall back on the built-in thing; to rename it is not.
     may_fall_back = upheaval.fate is Fate.REMOVED
     if (may_fall_back and name in language.builtins) or language.binds_names_unseen(diff.new, name):

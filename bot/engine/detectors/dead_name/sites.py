@@ -213,7 +213,7 @@ def _is_recorded(site: Site) -> bool:
 
 def _is_joined(site: Site) -> bool:
     text, start, end = site.file.text, site.start, site.end
-    is_joined = re.search(rb"\w-$", text[max(start - 2, 0) : start]) or re.match(
+    is_joined = re.search(rb"[\w\"']-$", text[max(start - 2, 0) : start]) or re.match(
         rb"-\w", text[end : end + 2]
     )
     return bool(is_joined) and site.use not in IDENTIFYING

@@ -92,7 +92,9 @@ def _sites_if_dead(
     is_weak = suspect.ground is Ground.WRITTEN or (
         suspect.is_swept and not suspect.is_compound and not suspect.is_variable
     )
-    return None if in_code > most_left or (is_weak and is_mostly_left) else sites
+    is_unmistakable = is_renamed and suspect.is_compound and suspect.is_respelt
+    is_in_use = in_code > most_left and not is_unmistakable
+    return None if is_in_use or (is_weak and is_mostly_left) else sites
 
 
 def _in_own_spelling(

@@ -39,6 +39,9 @@ def exclusion(place: Context, examples: Sequence[Context], pull: PullRequest) ->
 
 def obstacle(place: Context) -> str | None:
     """Why the edit must not be made here, even if the place is broken without it."""
+    source, new = place.first.source, place.pattern.after or ()
+    if not all(source.language.has_room_for(term.node.code, source) for term in new):
+        return "the new form does not work in this kind of file"
     return on_purpose.must_stay(place) or usage.other_meaning(place)
 
 

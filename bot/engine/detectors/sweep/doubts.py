@@ -50,7 +50,9 @@ def _may_be_of_another_class(place: Context, examples: Examples) -> bool:
         return False
     if examples.old_name_is_lost and examples.old_name_stays:
         return True
-    is_any_receiver = len(theirs) > 1 and examples.are_most_of_the_work
+    # In a file that was searched by hand, another receiver is why the place was left.
+    is_unseen = place.first.source.path not in place.pattern.paths
+    is_any_receiver = len(theirs) > 1 and examples.are_most_of_the_work and is_unseen
     if names.is_distinctive(member) or receiver.last_name in theirs:
         return False
     return examples.old_name_is_lost or not is_any_receiver

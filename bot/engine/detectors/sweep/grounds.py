@@ -61,18 +61,24 @@ class Examples:
         return list(self._grounds()) if self.replace_a_name or self.is_ending else []
 
     def _grounds(self) -> Iterator[Ground]:
-        pattern, intent = self.pattern, self.analysis.intent
-        old, new = _words(pattern.gone), _words(pattern.come)
+        pattern = self.pattern
         if self.last_name:
             yield Ground("nothing else is called {0}", (self.last_name,))
         if pattern.holds_anywhere and self.elsewhere > 1:
             yield Ground("")
         if self.new_name:
             yield Ground("{0} is new in this pull request", (self.new_name,))
-        if intent.names(old, new) or (self.new_name and intent.names([self.new_name])):
+        if self.are_described:
             yield Ground("the description names this change")
         if self.are_most_of_the_work:
             yield Ground("this pull request does little else")
+
+    @cached_property
+    def are_described(self) -> bool:
+        names, new = self.analysis.intent.names, self.new_name
+        return names(_words(self.pattern.gone), _words(self.pattern.come)) or bool(
+            new and names([new])
+        )
 
     @cached_property
     def doubt(self) -> str:

@@ -6,7 +6,8 @@
     a quarter             they swap one named thing for another, on one of the `grounds`
     any                   the same, on two grounds
 
-A change that falls short of that, and is not everyday code, is a hint.
+A change that falls short of that, and is not everyday code, is a hint. So is one in tests alone
+that leaves over a quarter of its places, unless its old name is gone or the description names it.
 """
 
 from __future__ import annotations
@@ -49,7 +50,9 @@ def verdict_on(examples: Examples, tally: Tally, scope: str = "") -> Verdict | N
     """None if it is not even worth a look. `scope` says where the places were counted."""
     grounds = examples.grounds
     if _is_migration(examples, tally):
-        doubt = examples.doubt
+        doubt = examples.doubt or "tests may differ on purpose" * _is_a_choice_of_tests(
+            examples, tally
+        )
     elif _is_worth_a_look(examples, tally):
         doubt = examples.doubt or "nothing shows that every place was meant"
     else:
@@ -83,6 +86,11 @@ def _is_migration(examples: Examples, tally: Tally) -> bool:
     if tally.is_everyday:
         return len(grounds) > 1 and not examples.old_name_stays
     return bool(grounds)
+
+
+def _is_a_choice_of_tests(examples: Examples, tally: Tally) -> bool:
+    is_forced = examples.old_name_is_lost or examples.is_ending or examples.are_described
+    return examples.pattern.is_made_only_in_tests and tally.made < 3 * tally.left and not is_forced
 
 
 def _is_worth_a_look(examples: Examples, tally: Tally) -> bool:
