@@ -11,7 +11,7 @@ from typing import Literal
 from rules_store.storage import Storage, StorageError
 from rules_store.versioned import stamped, unstamped
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # About 5 MB. A store that the inbox had filled would have no room to work it off.
 MOST_WAITING = 20_000
 
@@ -50,6 +50,10 @@ class Delivery:
     attempts: int = 0
     setbacks: int = 0  # attempts that failed through no fault of the job, and are not counted above
     failure: str = ""  # why it was given up; what is left is to say so
+    commit: str = ""  # of a merge queue
+    announced: str = ""  # a digest of the pull request as the event showed it
+    announced_at: float = 0.0
+    is_replayed: bool = False  # it comes from GitHub's log, and may have run before
 
 
 class Inbox:

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pygit2
-from pygit2.enums import CredentialType
 from pygit2.remotes import TransferProgress
 
-_SILENCE_LIMIT_MILLISECONDS = 60_000  # libgit2 would wait for ever
+from bot.git.relay import relay_to
+
+TOKEN_REFUSALS = (401, 403, 404)  # the statuses with which GitHub answers an unknown token
 
 
 class FetchError(Exception):
     """The remote refused, or lacks what was asked for."""
+
+
+class FetchRefused(FetchError):
+    """The remote does not take the token, or not yet."""
 
 
 class FetchTooLarge(Exception):
@@ -35,43 +39,27 @@ def fetch_commits(
     depth: int = 1,
 ) -> None:
     """By default without their history, and never with the files that earlier fetches brought."""
-    pygit2.settings.server_connect_timeout = _SILENCE_LIMIT_MILLISECONDS
-    pygit2.settings.server_timeout = _SILENCE_LIMIT_MILLISECONDS
     repository = pygit2.init_repository(directory, bare=True)
-    # libgit2 would follow a redirect to another host. It still follows one to another port.
-    repository.config["http.followRedirects"] = "false"
     refspecs = [f"+{commit}:{_ref_of(commit)}" for commit in dict.fromkeys(commits)]
-    try:
-        remote = repository.remotes.create_anonymous(url)
-        remote.fetch(refspecs, callbacks=_Guard(url, token, most_megabytes), depth=depth)
-    except pygit2.GitError as error:
-        raise FetchError(f"cannot fetch from {url}: {error}") from error
+    with relay_to(url, token) as relay:
+        try:
+            remote = repository.remotes.create_anonymous(relay.url)
+            remote.fetch(refspecs, callbacks=_SizeGuard(most_megabytes), depth=depth)
+        except pygit2.GitError as error:
+            if getattr(relay.failure, "status", None) in TOKEN_REFUSALS:
+                raise FetchRefused(f"cannot fetch from {url}: the token was refused") from error
+            raise FetchError(f"cannot fetch from {url}: {relay.failure or error}") from error
 
 
 def _ref_of(commit: str) -> str:
     return f"refs/fetched/{commit}"
 
 
-class _Guard(pygit2.RemoteCallbacks):
-    """Offers the token once, only to the host that it is meant for, and bounds the download."""
-
-    def __init__(self, url: str, token: str, most_megabytes: int) -> None:
+class _SizeGuard(pygit2.RemoteCallbacks):
+    def __init__(self, most_megabytes: int) -> None:
         super().__init__()
-        self._origin = urlsplit(url)[:2]
-        self._token = token
-        self._was_offered = False
         self._most_megabytes = most_megabytes
 
     def transfer_progress(self, stats: TransferProgress) -> None:
         if stats.received_bytes > self._most_megabytes * 2**20:
             raise FetchTooLarge(f"its files are over {self._most_megabytes} MB, compressed")
-
-    def credentials(
-        self, url: str, username_from_url: str | None, allowed_types: CredentialType
-    ) -> pygit2.UserPass:
-        if urlsplit(url)[:2] != self._origin:
-            raise pygit2.GitError("another host asked for the token")
-        if self._was_offered:
-            raise pygit2.GitError("the token was refused")
-        self._was_offered = True
-        return pygit2.UserPass("x-access-token", self._token)

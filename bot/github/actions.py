@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+Conclusion = Literal["success", "neutral", "failure", "skipped"]
+
 
 @dataclass(frozen=True)
 class Suggestion:
@@ -48,7 +50,7 @@ class Button:
 class CreateCheckRun:
     head_sha: str
     external_id: str
-    conclusion: Literal["success", "neutral", "failure", "skipped"]
+    conclusion: Conclusion
     title: str
     summary: str
     annotations: tuple[Annotation, ...] = ()

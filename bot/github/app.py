@@ -13,7 +13,15 @@ from cachetools import TTLCache
 from gidgethub.sansio import Event
 from yarl import URL
 
-from bot.github.api import USER_AGENT, Api, ForeignHost, Refused, raising_refusals, web_url_of
+from bot.github.api import (
+    USER_AGENT,
+    Api,
+    ForeignHost,
+    Refused,
+    raising_refusals,
+    token_waits,
+    web_url_of,
+)
 from bot.github.client import AppIdentity, RepositoryClient
 from bot.github.facts import Repository
 
@@ -71,14 +79,12 @@ class GitHubApp:
         """With a new token for that one repository. It lasts an hour, longer than any job."""
         identity = await self.identity()
         try:
-            with raising_refusals():
-                grant = await self._api.post(
-                    "/app/installations/{installation_id}/access_tokens",
-                    {"installation_id": installation_id},
-                    data={"repository_ids": [repository_id]},
-                )
-        except Refused as refusal:
-            raise OutOfReach(str(refusal), _says_gone(refusal)) from refusal
+            grant = await self._grant(installation_id, repository_id)
+        except OutOfReach as error:
+            if not error.is_gone:
+                raise
+            await self._api.sleep(token_waits()[0])  # a new installation can lag too
+            grant = await self._grant(installation_id, repository_id)
         # The grant has its present name: the repository may have been renamed since the event.
         [found] = grant["repositories"]
         if URL(found["clone_url"]).origin() != web_url_of(self._api.base_url):
@@ -94,8 +100,20 @@ class GitHubApp:
         )
         token = grant["token"]
         api = Api(self._session, USER_AGENT, oauth_token=token, base_url=self._api.base_url)
-        api.before_write = before_write
+        api.before_write.extend(filter(None, [before_write]))
+        api.token_probe = repository.api_path
         return RepositoryClient(api, token, repository, identity, self._may_write)
+
+    async def _grant(self, installation_id: int, repository_id: int) -> Any:
+        try:
+            with raising_refusals():
+                return await self._api.post(
+                    "/app/installations/{installation_id}/access_tokens",
+                    {"installation_id": installation_id},
+                    data={"repository_ids": [repository_id]},
+                )
+        except Refused as refusal:
+            raise OutOfReach(str(refusal), _says_gone(refusal)) from refusal
 
     async def identity(self) -> AppIdentity:
         if self._identity is None:

@@ -6,7 +6,7 @@ import base64
 
 from bot.git.trees import FixedTree, TreeEntry
 from bot.github.api import Api, Refused, raising_refusals
-from bot.github.facts import Branch, Repository
+from bot.github.facts import Repository
 
 # Unlike the REST call, this compares and swaps: it also fails if the branch was moved back.
 MOVE_MUTATION = """
@@ -24,12 +24,12 @@ class Branches:
         self._repository = repository
         self._root = repository.api_path
 
-    async def named(self, name: str) -> Branch | None:
+    async def tip_of(self, name: str) -> str | None:
         found = await self._api.find(self._root + "/branches{/name*}", {"name": name.split("/")})
         # GitHub redirects a renamed branch's old name to its new one.
         if found is None or found["name"] != name:
             return None
-        return Branch(found["commit"]["sha"], found["protected"])
+        return str(found["commit"]["sha"])
 
     async def is_a_pull_requests_base(self, name: str) -> bool:
         url = self._root + "/pulls?state=open&per_page=1{&base}"

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from bot.engine.model.results import Finding, Review
 from bot.github.actions import Annotation, Button, CreateCheckRun
 from bot.github.change_text import ListLength, diff_lines
-from bot.github.facts import PullCommits, PullRequest, check_id
+from bot.github.facts import PostedCheck, PullCommits, PullRequest, check_id, pull_number_in
 from bot.github.markdown import fenced, is_utf8, paragraphs, short_code, visible
 from bot.github.memory_text import Asides
 from bot.github.review_text import Layout, review_body
@@ -101,6 +101,18 @@ def abandoned_check_run(pull: PullRequest, reason: str, delivery_id: str) -> Cre
         "neutral",
         f"Not reviewed: {reason}",
         f"Push again or re-run this check for another try. {operator_hint(delivery_id)}",
+    )
+
+
+def queued_check_run(pull_number: int, commit: str, runs: Sequence[PostedCheck]) -> CreateCheckRun:
+    """`runs` are those on the pull request's head."""
+    own = [each for each in runs if pull_number_in(each.external_id) == pull_number]
+    return CreateCheckRun(
+        commit,
+        check_id(pull_number, "queued"),
+        own[-1].conclusion if own else "skipped",
+        f"As in pull request {pull_number}" if own else "The pull request was not reviewed",
+        "A merge queue's commit is not reviewed again. It gets the result of its pull request.",
     )
 
 

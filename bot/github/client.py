@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, MutableMapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from http import HTTPStatus
 from typing import Any, assert_never
@@ -11,14 +12,15 @@ import gidgethub
 import structlog
 
 from bot.github.actions import Action, CreateCheckRun, CreateReview, EditReview, Suggestion
-from bot.github.api import Api
+from bot.github.api import DIFF_FAILURES, Api, raising_refusals
 from bot.github.branches import Branches
 from bot.github.commits import Commits
 from bot.github.conversation import Conversation
-from bot.github.facts import PullCommits, PullRequest, Repository
+from bot.github.facts import PostedCheck, PullCommits, PullRequest, Repository
 from bot.github.overview import Overview, read_overview
 
 CHECK_NAME = "Superpattern"
+_TRIES_FOR_A_DIFF = 2
 
 log = structlog.get_logger()
 
@@ -99,8 +101,15 @@ class RepositoryClient:
         return str(merge["parents"][0]["sha"])
 
     async def patches(self, number: int, paths: Collection[str]) -> dict[str, str]:
-        """Of those paths. Unchanged, binary and very large files have none."""
-        patches, wanted = {}, set(paths)
+        """Of those paths. Unchanged, binary and very large files have none, nor has a huge diff."""
+        for _ in range(_TRIES_FOR_A_DIFF):
+            with suppress(*DIFF_FAILURES), raising_refusals():
+                return await self._patches(number, set(paths))
+        log.warning("no diff from GitHub; reviewing without suggestions")
+        return {}
+
+    async def _patches(self, number: int, wanted: set[str]) -> dict[str, str]:
+        patches = {}
         files = self._api.getiter(f"{self._root}/pulls/{number}/files?per_page=100")
         while wanted and (file := await anext(files, None)):
             if file["filename"] in wanted and "patch" in file:
@@ -108,15 +117,17 @@ class RepositoryClient:
             wanted.discard(file["filename"])
         return patches
 
-    async def check_ids(self, commit: str) -> tuple[str, ...]:
-        """The external ids of the App's check runs, oldest first."""
-        check_runs = self._api.getiter(
+    async def check_runs(self, commit: str) -> list[PostedCheck]:
+        """The App's own, oldest first."""
+        runs = self._api.getiter(
             f"{self._root}/commits/{commit}/check-runs"
             f"?check_name={CHECK_NAME}&app_id={self.app.id}&filter=all&per_page=100",
             iterable_key="check_runs",
         )
-        runs = sorted([(run["id"], run["external_id"] or "") async for run in check_runs])
-        return tuple(external_id for _, external_id in runs)
+        return sorted([_posted_check(run) async for run in runs])
+
+    async def check_ids(self, commit: str) -> tuple[str, ...]:
+        return tuple(each.external_id for each in await self.check_runs(commit))
 
     async def perform(self, pull_number: int, action: Action) -> None:
         reviews_url = f"{self._root}/pulls/{pull_number}/reviews"
@@ -145,6 +156,10 @@ class RepositoryClient:
             # One bad anchor rejects the whole review, and GitHub does not say which.
             log.warning("suggestions refused; posting the review without them")
             await self._create_review(url, replace(review, suggestions=()))
+
+
+def _posted_check(run: Any) -> PostedCheck:
+    return PostedCheck(run["id"], run["head_sha"], run["external_id"] or "", run["conclusion"])
 
 
 def _comment_data(suggestion: Suggestion) -> dict[str, Any]:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bot.git.authorship import Authorship
+from bot.github.actions import Conclusion
 from bot.github.links import Links
 
 
@@ -45,12 +47,6 @@ class PullRequest:
 
 
 @dataclass(frozen=True)
-class Branch:
-    tip: str
-    is_protected: bool
-
-
-@dataclass(frozen=True)
 class OwnComment:
     """One of the App's, in the conversation or in a thread."""
 
@@ -73,6 +69,13 @@ class PostedReview:
     html_url: str
     body: str
     node_id: str = ""
+
+
+class PostedCheck(NamedTuple):
+    id: int
+    head: str
+    external_id: str
+    conclusion: Conclusion
 
 
 @dataclass(frozen=True)

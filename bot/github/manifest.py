@@ -26,6 +26,7 @@ PERMISSIONS = {
     "issues": Permission("Issues", "read", "receiving the conversation's comments"),
     "pull_requests": Permission("Pull requests", "write", "the review, answers and follow-ups"),
     "checks": Permission("Checks", "write", "the check run and its buttons"),
+    "merge_queues": Permission("Merge queues", "read", "answering a merge queue"),
 }
 # Events about checks come with that permission, and those about installations always come.
 EVENTS = {
@@ -33,7 +34,9 @@ EVENTS = {
     "issue_comment": "Issue comment",
     "pull_request_review_comment": "Pull request review comment",
     "repository": "Repository",
+    "merge_group": "Merge group",
 }
+ONLY_FOR_MERGE_QUEUES = ("merge_queues", "merge_group")  # a permission, and its event
 
 
 @dataclass(frozen=True)

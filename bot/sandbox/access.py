@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import secrets
 import time
 from collections.abc import Mapping
@@ -17,6 +18,11 @@ from bot.sandbox.refusals import refusal, unprocessable
 
 _TOKEN_SECONDS = 3600
 _MOST_JWT_SECONDS = 600
+_LAG_REFUSALS: tuple[tuple[type[web.HTTPError], str], ...] = (
+    (web.HTTPNotFound, "Not Found"),
+    (web.HTTPUnauthorized, "Bad credentials"),
+    (web.HTTPForbidden, "Resource not accessible by integration"),
+)
 
 
 @dataclass
@@ -24,6 +30,7 @@ class Grant:
     repository_ids: frozenset[int]
     permissions: Mapping[str, str]
     expires_at: float
+    known_from: float  # until then, the token has not reached every server
 
     def require(self, permission: str, level: str) -> None:
         if not allows(self.permissions, permission, level):
@@ -51,6 +58,8 @@ class RegisteredApp:
         self.events = list(EVENTS)
         self.suspended: set[int] = set()  # installations
         self.grants: dict[str, Grant] = {}
+        self.token_lag = 0.0  # seconds
+        self._lag_refusals = itertools.cycle(_LAG_REFUSALS)
 
     def require_jwt(self, request: web.Request) -> None:
         scheme, credential = _authorization(request)
@@ -72,7 +81,10 @@ class RegisteredApp:
             raise unprocessable("The permissions requested are not granted to this installation.")
         token = f"ghs_{self.id}_" + ".".join(secrets.token_urlsafe(127) for _ in range(3))
         granted = {"metadata": "read", **(permissions or self.permissions)}
-        self.grants[token] = Grant(repository_ids, granted, time.time() + _TOKEN_SECONDS)
+        now = time.time()
+        self.grants[token] = Grant(
+            repository_ids, granted, now + _TOKEN_SECONDS, now + self.token_lag
+        )
         return token
 
     def grant_of(self, token: str) -> Grant:
@@ -83,7 +95,12 @@ class RegisteredApp:
 
     def require_token(self, request: web.Request) -> Grant:
         scheme, credential = _authorization(request)
-        return self.grant_of(credential if scheme in ("token", "bearer") else "")
+        return self.known_grant_of(credential if scheme in ("token", "bearer") else "")
+
+    def known_grant_of(self, token: str) -> Grant:
+        if (grant := self.grant_of(token)).known_from > time.time():
+            raise refusal(*next(self._lag_refusals))
+        return grant
 
 
 def _authorization(request: web.Request) -> tuple[str, str]:

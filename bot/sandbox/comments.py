@@ -28,11 +28,12 @@ class CommentsApi:
 
     def routes(self) -> list[web.RouteDef]:
         conversation = REPOSITORY_ROUTE + r"/issues/{number:\d+}/comments"
-        reactions = REPOSITORY_ROUTE + r"/{kind:issues|pulls}/comments/{id:\d+}/reactions"
+        comment = REPOSITORY_ROUTE + r"/{kind:issues|pulls}/comments/{id:\d+}"
         return [
             web.post(conversation, self._comment),
             web.post(PULL_ROUTE + r"/comments/{id:\d+}/replies", self._comment),
-            web.post(reactions, self._react),
+            web.get(comment, self._get_comment),
+            web.post(comment + "/reactions", self._react),
         ]
 
     async def _comment(self, request: web.Request) -> web.Response:
@@ -45,13 +46,18 @@ class CommentsApi:
         await self._webhooks.echo(*self._webhooks.comment_event(repository, pull, comment))
         return web.json_response(comment, status=201)
 
-    async def _react(self, request: web.Request) -> web.Response:
-        pulls = self._site.repository_for(request, "pull_requests", "write").pulls.values()
+    async def _get_comment(self, request: web.Request) -> web.Response:
+        comment = _named_in(request, self._site.as_listed(self._comments(request, "read")))
+        return web.json_response({"id": comment["id"], "body": comment["body"]})
+
+    def _comments(self, request: web.Request, level: str) -> list[JsonObject]:
+        pulls = self._site.repository_for(request, "pull_requests", level).pulls.values()
         is_inline = request.match_info["kind"] == "pulls"
-        comments = [
-            c for pull in pulls for c in (pull.comments if is_inline else pull.conversation)
-        ]
-        reactions = self._site.reactions[_named_in(request, comments)["node_id"]]
+        return [c for pull in pulls for c in (pull.comments if is_inline else pull.conversation)]
+
+    async def _react(self, request: web.Request) -> web.Response:
+        comment = _named_in(request, self._comments(request, "write"))
+        reactions = self._site.reactions[comment["node_id"]]
         new = await bodies.read_body(request, bodies.NewReaction)
         status = 200 if (self._site.app.login, new.content) in reactions else 201
         reactions.add((self._site.app.login, new.content))

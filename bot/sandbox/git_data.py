@@ -38,7 +38,7 @@ class GitDataApi:
         name = request.match_info["branch"]
         if not (tip := repository.tip(name)):
             raise not_found()
-        protected = name in repository.protected_branches
+        protected = repository.has_ruleset or name in repository.protected_branches
         return web.json_response({"name": name, "commit": {"sha": tip}, "protected": protected})
 
     async def _list_commits(self, request: web.Request) -> web.Response:

@@ -36,10 +36,15 @@ class GitHttp:
         return web.Response(body=pack, content_type="application/x-git-upload-pack-result")
 
     def _readable_repository(self, request: web.Request) -> HostedRepository:
+        if "authorization" not in request.headers:
+            named = "{owner}/{name}".format_map(request.match_info)
+            for each in self._site.repositories:
+                if each.is_public and each.full_name == named:
+                    raise web.HTTPTooManyRequests  # no challenge, and in the end a throttle
         encoded = request.headers.get("authorization", "").removeprefix("Basic ")
         user, _, token = base64.b64decode(encoded).decode().partition(":")
         try:
-            grant = self._site.app.grant_of(token if user == "x-access-token" else "")
+            grant = self._site.app.known_grant_of(token if user == "x-access-token" else "")
         except web.HTTPUnauthorized as error:
             error.headers["WWW-Authenticate"] = 'Basic realm="GitHub"'
             raise

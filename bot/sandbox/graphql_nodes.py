@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -46,6 +47,13 @@ def graphql_error(kind: str, message: str) -> GraphQLError:
 
 
 def _pull_node(site: Site, pull: HostedPull) -> JsonObject:
+    pull = replace(
+        pull,
+        reviews=site.as_listed(pull.reviews),
+        comments=site.as_listed(pull.comments),
+        conversation=site.as_listed(pull.conversation),
+    )
+
     def inline(key: str, id: int) -> partial[JsonObject]:
         chosen = (each for each in pull.comments if each.get(key, each["id"]) == id)
         return _connection([_post_node(site, each) for each in chosen])

@@ -38,6 +38,7 @@ class HostedPull:
     comments: list[JsonObject] = field(default_factory=list)  # inline ones
     conversation: list[JsonObject] = field(default_factory=list)
     resolved_threads: set[int] = field(default_factory=set)  # by the first comment's id
+    announced: list[tuple[float, JsonObject]] = field(default_factory=list)  # when, and as what
 
 
 @dataclass
@@ -52,6 +53,9 @@ class HostedRepository:
     check_runs: list[JsonObject] = field(default_factory=list)
     permissions: dict[str, str] = field(default_factory=dict)  # by login; anyone else may read
     protected_branches: set[str] = field(default_factory=set)
+    has_ruleset: bool = False  # every branch is shown as protected, though it takes commits
+    is_public: bool = False
+    is_diff_too_large: bool = False
 
     def __post_init__(self) -> None:
         self.git = pygit2.init_repository(self.directory, bare=True, initial_head=DEFAULT_BRANCH)

@@ -10,11 +10,12 @@ from aiohttp import web
 from bot.sandbox import bodies
 from bot.sandbox.hosting import JsonObject
 from bot.sandbox.paging import page_of
-from bot.sandbox.refusals import not_found, unprocessable
+from bot.sandbox.refusals import not_found, refusal, unprocessable
 from bot.sandbox.site import PULL_ROUTE, REPOSITORY_ROUTE, Site, commit_json
 
 _MOST_FILES_LISTED = 3000
 _MOST_PATCH_LINES = 20_000
+_SLOW_DIFF = "Server Error: Sorry, this diff is taking too long to generate."
 
 
 class RestApi:
@@ -25,6 +26,7 @@ class RestApi:
     def routes(self) -> list[web.RouteDef]:
         repository, pull = REPOSITORY_ROUTE, PULL_ROUTE
         return [
+            web.get(repository, self._get_repository),
             web.get(repository + "/compare/{range:.+}", self._compare),
             web.get(repository + "/commits/{commit}/check-runs", self._list_check_runs),
             web.post(repository + "/check-runs", self._create_check_run),
@@ -36,8 +38,14 @@ class RestApi:
             web.put(pull + r"/reviews/{id:\d+}", self._edit_review),
         ]
 
+    async def _get_repository(self, request: web.Request) -> web.Response:
+        repository = self._site.repository_for(request, "metadata", "read")
+        return web.json_response(self._site.repository_json(repository))
+
     async def _compare(self, request: web.Request) -> web.Response:
         repository = self._site.repository_for(request, "contents", "read")
+        if repository.is_diff_too_large:
+            raise refusal(web.HTTPInternalServerError, _SLOW_DIFF)
         base_name, _, head_name = request.match_info["range"].partition("...")
         base, head = repository.resolve(base_name), repository.resolve(head_name)
         if not (base and head and (merge_base := repository.merge_base(base, head))):
@@ -59,7 +67,7 @@ class RestApi:
         repository = self._site.repository_for(request, "checks", "read")
         runs = [
             run
-            for run in reversed(repository.check_runs)
+            for run in reversed(self._site.as_listed(repository.check_runs))
             if run["head_sha"] == request.match_info["commit"]
             and request.query.get("check_name") in (None, run["name"])
             and request.query.get("app_id") in (None, str(run["app"]["id"]))
@@ -75,6 +83,7 @@ class RestApi:
             raise unprocessable(f"No commit found for SHA: {new.head_sha}")
         run = {"id": next(self._site.ids), "app": {"id": self._app.id}, **new.model_dump()}
         repository.check_runs.append(run)
+        self._site.note_write(run)
         return web.json_response(check_run_json(run), status=201)
 
     async def _get_permission(self, request: web.Request) -> web.Response:
@@ -100,10 +109,12 @@ class RestApi:
         return page_of(request, pulls)
 
     async def _get_pull(self, request: web.Request) -> web.Response:
-        return web.json_response(self._site.pull_json(*self._site.pull_for(request, "read")))
+        return web.json_response(self._site.pull_as_read(*self._site.pull_for(request, "read")))
 
     async def _list_files(self, request: web.Request) -> web.Response:
         repository, pull = self._site.pull_for(request, "read")
+        if repository.is_diff_too_large:
+            raise unprocessable(_SLOW_DIFF)
         files = [
             {"filename": path, **({"patch": text} if (text := _patch_text(patch)) else {})}
             for path, patch in repository.patches(pull).items()
@@ -141,6 +152,7 @@ class RestApi:
         for review in pull.reviews:
             if review["id"] == int(request.match_info["id"]):
                 review["body"] = edit.body
+                self._site.note_write(review)
                 return web.json_response(review)
         raise not_found()
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -48,13 +49,15 @@ class Site:
     # Who reacted with what, by the node id of the comment or review.
     reactions: dict[str, set[tuple[str, str]]] = field(default_factory=lambda: defaultdict(set))
     ids: itertools.count[int] = field(default_factory=lambda: itertools.count(1001))
+    read_lag: float = 0.0  # how many seconds old a list, or a pull request, is when it is read
+    _versions: dict[int, list[tuple[float, JsonObject]]] = field(default_factory=dict)  # by id
 
     @property
     def api_url(self) -> str:
         return self.url + API_PREFIX
 
     def repository_in(self, request: web.Request, grant: Grant) -> HostedRepository:
-        """Every repository is private: one that the token does not cover does not exist."""
+        """One that the token does not cover does not exist."""
         full_name = "{owner}/{name}".format_map(request.match_info)
         for repository in (each for each in self.repositories if each.id in grant.repository_ids):
             if full_name == repository.full_name:
@@ -83,7 +86,32 @@ class Site:
     def new_post(self, author: str, body: str, **fields: object) -> JsonObject:
         """What a review and both kinds of comment have in common."""
         id = next(self.ids)
-        return {"id": id, "node_id": f"N_{id}", "user": user_json(author), "body": body, **fields}
+        post = {"id": id, "node_id": f"N_{id}", "user": user_json(author), "body": body, **fields}
+        self.note_write(post)
+        return post
+
+    def note_write(self, item: JsonObject) -> None:
+        self._versions.setdefault(item["id"], []).append((time.time(), dict(item)))
+
+    def as_listed(self, items: Iterable[JsonObject]) -> list[JsonObject]:
+        """Without the writes that the lists do not show yet."""
+        listed, moment = [], time.time() - self.read_lag
+        for item in items:
+            versions = self._versions.get(item["id"], [])
+            old_enough = [version for at, version in versions if at <= moment]
+            listed += (
+                [item]
+                if old_enough == [each for _, each in versions]
+                else [item | each for each in old_enough[-1:]]
+            )
+        return listed
+
+    def pull_as_read(self, repository: HostedRepository, pull: HostedPull) -> JsonObject:
+        moment = time.time() - self.read_lag
+        if not pull.announced or pull.announced[-1][0] <= moment:
+            return self.pull_json(repository, pull)
+        old_enough = [state for at, state in pull.announced if at <= moment]
+        return old_enough[-1] if old_enough else pull.announced[0][1]
 
     def new_comment(self, author: str, body: str, **fields: object) -> JsonObject:
         return self.new_post(author, body, created_at=iso_time(time.time()), **fields)
@@ -95,7 +123,7 @@ class Site:
             "name": repository.name,
             "full_name": repository.full_name,
             "owner": {"login": repository.owner, "type": "Organization"},
-            "private": True,
+            "private": not repository.is_public,
             "default_branch": DEFAULT_BRANCH,
             "html_url": f"{self.url}/{repository.full_name}",
             "clone_url": f"{self.url}/{repository.full_name}.git",

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
+from ssl import SSLContext
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -37,7 +38,7 @@ class StandIn:
         self._interceptors: list[tuple[str, str, bytes, Interceptor]] = []
 
     @asynccontextmanager
-    async def serving(self) -> AsyncIterator[None]:
+    async def serving(self, tls: SSLContext | None = None) -> AsyncIterator[None]:
         application = web.Application(middlewares=[self._front_door], client_max_size=2**25)
         application.add_routes([*RestApi(self.site).routes(), *GitHttp(self.site).routes()])
         for api in (AppApi, CommentsApi, GitDataApi, GraphQLApi):
@@ -45,8 +46,8 @@ class StandIn:
         runner = web.AppRunner(application)
         await runner.setup()
         try:
-            await web.TCPSite(runner, LOOPBACK, 0).start()
-            self.site.url = f"http://{LOOPBACK}:{runner.addresses[0][1]}"
+            await web.TCPSite(runner, LOOPBACK, 0, ssl_context=tls).start()
+            self.site.url = f"{'https' if tls else 'http'}://{LOOPBACK}:{runner.addresses[0][1]}"
             yield
         finally:
             await runner.cleanup()

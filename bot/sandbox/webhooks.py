@@ -47,9 +47,23 @@ class Webhooks:
         self, repository: HostedRepository, pull: HostedPull, action: str
     ) -> JsonObject:
         pull_json = self._site.pull_json(repository, pull)
+        pull.announced.append((time.time(), pull_json))
         return self.event(
             repository, action, pull.author, number=pull.number, pull_request=pull_json
         )
+
+    def merge_group_event(
+        self, repository: HostedRepository, pull: HostedPull, commit: str
+    ) -> JsonObject:
+        """The queue tries the pull request on a commit of its own."""
+        base = repository.tip(pull.base_branch)
+        group = {
+            "head_sha": commit,
+            "head_ref": f"refs/heads/gh-readonly-queue/{pull.base_branch}/pr-{pull.number}-{base}",
+            "base_sha": base,
+            "base_ref": f"refs/heads/{pull.base_branch}",
+        }
+        return self.event(repository, "checks_requested", pull.author, merge_group=group)
 
     def installation_event(
         self, installation_id: int, action: str, repositories: Sequence[HostedRepository] = ()

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import gidgethub
-
 from bot.service.job import JobContext
 from rules_store.ancestry import Lineage
 
@@ -20,13 +18,7 @@ async def lineage_of(context: JobContext, branch: str, tip: str, *, is_past: boo
     near = own or await store.of_branch(github.repository.default_branch, start) or start.lineage
     if near.tip == tip:
         return near
-    try:
-        difference = await github.commits.gained_and_lost(near.tip, tip)
-    except gidgethub.GitHubBroken:
-        if own or branch == github.repository.default_branch:
-            raise
-        difference = None  # a comparison holds a diff too, and that of two branches may time out
-    if difference:
+    if difference := await github.commits.gained_and_lost(near.tip, tip):
         lineage = near.moved(tip, *difference)
     else:
         lineage = Lineage.of(tip, (each.id for each in await github.commits.latest(tip)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -95,10 +96,20 @@ class _SuiteClicked(BaseModel):
     check_suite: _CheckSuite
 
 
+class _MergeGroup(BaseModel):
+    head_sha: str
+    head_ref: str
+
+
+class _Queued(BaseModel):
+    merge_group: _MergeGroup
+
+
 class _Call(NamedTuple):
     job: Job
     pull_number: int
     request: Request | None = None
+    commit: str = ""
 
 
 _RepositoryCalls = tuple[Job, Sequence[int]]  # one job for each of those repositories
@@ -167,6 +178,13 @@ def _check_suite_clicked(event: Event) -> _Call:
     )
 
 
+def _queued(event: Event) -> _Call | None:
+    """Only the name of the queue's branch says which pull request it tries."""
+    group = _Queued.model_validate(event.data).merge_group
+    found = re.search(r"/pr-(\d+)-[0-9a-f]+$", group.head_ref)
+    return _Call(Job.MERGE_QUEUE, int(found[1]), commit=group.head_sha) if found else None
+
+
 _READERS: Mapping[tuple[str, str], Callable[[Event], _Call | None]] = {
     ("pull_request", "opened"): _review,
     ("pull_request", "reopened"): _review,
@@ -179,6 +197,7 @@ _READERS: Mapping[tuple[str, str], Callable[[Event], _Call | None]] = {
     ("check_run", "requested_action"): _check_run_clicked,
     ("check_run", "rerequested"): _check_run_clicked,
     ("check_suite", "rerequested"): _check_suite_clicked,
+    ("merge_group", "checks_requested"): _queued,
 }
 
 
@@ -222,4 +241,8 @@ def deliveries_for(event: Event, now: float) -> list[Delivery]:
         return []
     origin = _Origin.model_validate(event.data)
     subject = origin.installation.id, origin.repository.id, call.pull_number
-    return [Delivery(guid, call.job.value, *subject, received=now, request=call.request)]
+    return [
+        Delivery(
+            guid, call.job.value, *subject, received=now, request=call.request, commit=call.commit
+        )
+    ]

@@ -27,6 +27,7 @@ class Job(StrEnum):
     RECHECK = "recheck"
     LEARN = "learn"
     VERIFY = "verify"
+    MERGE_QUEUE = "merge-queue"
 
 
 @dataclass(frozen=True)

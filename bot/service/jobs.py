@@ -12,6 +12,7 @@ from bot.service.close_job import apologise_for_follow_up, close_pull_request
 from bot.service.custody import Custody
 from bot.service.job import Job, JobContext, JobKind, holding_of
 from bot.service.learn_job import learn_history
+from bot.service.merge_queue_job import answer_merge_queue
 from bot.service.obey_job import apologise_for_request, obey_request
 from bot.service.review_job import apologise_for_review, recheck_pull_request, review_pull_request
 from rules_store.inbox import Delivery
@@ -32,6 +33,7 @@ JOBS: Mapping[str, JobKind] = {
     Job.RECHECK: JobKind(recheck_pull_request, absorbs_repeats=True),
     Job.LEARN: JobKind(learn_history, pace="background", absorbs_repeats=True),
     Job.VERIFY: JobKind(_do_nothing, pace="quick"),
+    Job.MERGE_QUEUE: JobKind(answer_merge_queue),
 }
 
 

@@ -33,8 +33,8 @@ async def learn_history(context: JobContext) -> None:
         return
     if start and start.lineage.ids:  # what lands after it is learnt from its pull request
         tip = start.lineage.tip
-    elif branch := await github.branches.named(github.repository.default_branch):
-        tip, start = branch.tip, None
+    elif found := await github.branches.tip_of(github.repository.default_branch):
+        tip, start = found, None
     else:
         return  # the repository is empty
     async with context.workspace.history_of(context.holding) as clone:

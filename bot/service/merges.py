@@ -36,8 +36,8 @@ async def learn_from_merge(work: PullWork, merge_commit: str) -> None:
     # From the store: to a second attempt, nothing that was mined is new.
     made = (await context.patterns.stored()).mentioning(merge.commit, *merge.own_commits)
     await check_others_for(work, made.records())
-    if base := await github.branches.named(work.pull.base_branch):
-        await lineage_of(context, work.pull.base_branch, base.tip, is_past=False)  # for reviews
+    if base := await github.branches.tip_of(work.pull.base_branch):
+        await lineage_of(context, work.pull.base_branch, base, is_past=False)  # for reviews
     start = await context.ancestry.start()
     if not (start and start.is_learnt):  # its installation's event was lost, or the store emptied
         await context.hand_on(Job.LEARN, 0)
@@ -47,10 +47,10 @@ async def check_others_for(work: PullWork, records: Sequence[PatternRecord]) -> 
     """If one of those changes is complete, the base's open pull requests may bring it back."""
     branches, name = work.github.branches, work.pull.base_branch
     ended = [each for each in records if each.is_kept_away]
-    if not (ended and (base := await branches.named(name))):
+    if not (ended and (base := await branches.tip_of(name))):
         return
     options = replace(work.settings.options, with_fixes=False)
-    scan = await (await work.clone(base.tip)).run(scan_commit, base.tip, ended, options)
+    scan = await (await work.clone(base)).run(scan_commit, base, ended, options)
     if {each.id for each in ended} - {finding.pattern_id for finding in scan.findings}:
         for number in await branches.pull_requests_into(name):
             await work.context.hand_on(Job.RECHECK, number)

@@ -19,6 +19,8 @@ log = structlog.get_logger()
 async def run_until_stopped(*, listens: bool, works: bool, host: str | None = None) -> None:
     settings = take_settings(shares_store=not (listens and works))
     configure_logs(logging.INFO)
+    if settings.accepts_any_redis_certificate:
+        log.warning("Redis's certificate is not verified")
     stop = asyncio.Event()
     for signal_number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(signal_number, stop.set)

@@ -67,13 +67,13 @@ class PullWork:
         reasons = {
             "a draft": pull.is_draft and not settings.review_drafts,
             "opened by a bot": is_own or (pull.author_is_bot and not settings.review_bots),
-            "from a long-lived branch": self._is_long_lived and not settings.review_branch_merges,
+            "from a long-lived branch": self.is_long_lived and not settings.review_branch_merges,
             "reviews are on demand": settings.on_demand,
         }
         return next((reason for reason, holds in reasons.items() if holds), None)
 
     @property
-    def _is_long_lived(self) -> bool:
+    def is_long_lived(self) -> bool:
         branch = self.pull.head_branch
         return not self.pull.is_from_fork and (
             branch == self.github.repository.default_branch

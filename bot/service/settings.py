@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import os
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from gidgethub.apps import get_jwt
 from pydantic import Field, SecretStr, ValidationError, field_validator
@@ -54,6 +54,12 @@ class Settings(BaseSettings):
         if url and url.startswith("rediss://") and not self.redis_verify_tls:
             return f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=none"
         return url
+
+    @property
+    def accepts_any_redis_certificate(self) -> bool:
+        parts = urlsplit(self.store_url or "")
+        demanded = parse_qs(parts.query).get("ssl_cert_reqs", ["required"])[0]
+        return parts.scheme == "rediss" and demanded.lower() == "none"
 
     @field_validator("github_private_key")
     @classmethod

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.git.fetch import fetch_commits, has_fetched
+from bot.git.fetch import FetchRefused, fetch_commits, has_fetched
+from bot.github.api import token_waits
 from bot.service.children import Bounds, Child
 from bot.service.clones import CloneCache
 from bot.service.settings import Settings
@@ -46,6 +47,11 @@ class Clone:
         """In a child of its own, so that the one that parses code never has a token."""
         if missing := [each for each in commits if not has_fetched(self.path, each)]:
             fetch = partial(fetch_commits, self.path, url, token, missing, depth=depth)
+            for wait in token_waits():
+                with suppress(FetchRefused):
+                    await self._workspace.fetch(self.path, fetch, self._is_background)
+                    return
+                await asyncio.sleep(wait)
             await self._workspace.fetch(self.path, fetch, self._is_background)
 
 

@@ -90,3 +90,14 @@ async def test_each_fault_of_the_store_is_named(doctor, redis, tmp_path):
     redis.make_room()
     assert "store: REDIS_URL" in (await doctor(REDIS_URL=f"unix://{tmp_path}/nobody"))[1]
     assert "workers: none has caught up" in (await doctor(REDIS_URL=""))[1]
+
+
+async def test_an_app_from_before_merge_queues_is_told_what_to_add(github, doctor):
+    app = github.site.app
+    app.accepted_permissions = {k: v for k, v in app.permissions.items() if k != "merge_queues"}
+    assert "An owner accepts the new permission" in (await doctor())[1]
+    del app.permissions["merge_queues"]
+    app.events.remove("merge_group")
+    code, text = await doctor()
+    assert code == 0
+    assert text.endswith("add Merge queues: read, and subscribe to Merge group.")

@@ -85,19 +85,28 @@ async def test_a_commit_that_is_gone_is_an_error(token, fetch):
         await fetch(token, "1" * 40)
 
 
-async def test_a_redirect_to_another_host_is_not_followed(github, token, fetch, tmp_path):
+async def test_a_renamed_repository_is_followed(hosted, token, fetch):
+    hosted.move_to("acme", "archive")
+    assert has_fetched(await fetch(token), hosted.tip("main"))
+
+
+@pytest.mark.parametrize("host", ["localhost", LOOPBACK])
+@pytest.mark.parametrize("step", [("GET", "/info/refs"), ("POST", "/git-upload-pack")])
+async def test_a_redirect_to_another_host_or_port_is_not_followed(
+    github, token, fetch, tmp_path, host, step
+):
     elsewhere = StandIn(tmp_path / "elsewhere")
     reached = []
 
     async def redirect(request, _handler):
-        raise web.HTTPFound(elsewhere.site.url.replace(LOOPBACK, "localhost") + request.path_qs)
+        raise web.HTTPFound(elsewhere.site.url.replace(LOOPBACK, host) + request.path_qs)
 
     async def record(request, handler):
         reached.append(request.path)
         return await handler(request)
 
-    github.intercept_next("GET", "/info/refs", redirect)
-    elsewhere.intercept_next("GET", "/info/refs", record)
+    github.intercept_next(*step, redirect)
+    elsewhere.around_every_request.append(record)
     async with elsewhere.serving():
         with pytest.raises(FetchError):
             await fetch(token)

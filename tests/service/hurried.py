@@ -6,6 +6,7 @@ import sys
 
 WAITS = {
     "bot.github.api.SECONDS_BETWEEN_WRITES": 0,
+    "bot.github.api.TOKEN_WAITS": (0.01, 0.1, 0.3, 0.6),
     "bot.service.catch_up.LOOK_SECONDS": 0.2,
     "bot.service.custody.ROUND_SECONDS": 0.5,
     "bot.service.queue.POLL_SECONDS": 0.05,

@@ -90,11 +90,14 @@ async def test_a_branch_that_is_not_the_commenters_or_is_shared_gets_the_patch(s
     before = pull.head
     assert "you have no write access" in await scene.say(AUTHOR, "fix")
     hosted.protected_branches.add(pull.head_branch)
-    assert "the branch is protected" in await scene.say(MAINTAINER, "fix")
+    assert "GitHub refused (The branch is protected)" in await scene.say(MAINTAINER, "fix")
     hosted.protected_branches.clear()
     hosted.open_pull(hosted.commit({"more.txt": ""}, before), pull.head_branch)
     assert "another pull request is based on" in await scene.say(MAINTAINER, "fix")
     assert hosted.tip(pull.head_branch) == before
+
+    scene.pull = hosted.open_pull(before, head_branch="release/2")
+    assert "this is a long-lived branch" in await scene.say(MAINTAINER, "fix")
 
     hosted.set_branch("old", pull.base_sha)
     scene.pull = hosted.open_pull(before, "old", head_branch="main")

@@ -9,7 +9,9 @@ from pathlib import Path
 import aiohttp
 import pytest
 
+from bot.sandbox.installation import settings_for
 from bot.sandbox.stand_in import LOOPBACK
+from bot.service.operator.store_checks import examine_store
 from tests.redis_server import RedisServer
 from tests.service.deployment import SERVE, WEB, WORKER
 from tests.service.stories import FixStory, ReviewStory
@@ -64,13 +66,18 @@ def self_signed_redis_url(tmp_path_factory):
 
 
 async def test_a_self_signed_redis_is_refused_until_the_operator_allows_it(
-    github, deployment, self_signed_redis_url
+    github, deployment, self_signed_redis_url, tmp_path
 ):
     refused = await deployment.launch(WEB, REDIS_URL=self_signed_redis_url)
     assert await refused.ended() == 2
     assert "set REDIS_VERIFY_TLS=false" in refused.lines[0]
-    await deployment.start(WEB, REDIS_URL=self_signed_redis_url, REDIS_VERIFY_TLS="false")
+    unverified = {"REDIS_URL": self_signed_redis_url, "REDIS_VERIFY_TLS": "false"}
+    server = await deployment.start(WEB, **unverified)
     assert await ReviewStory(github).begin() == 202
+    assert server.entries("Redis's certificate is not verified")
+    settings = settings_for(github, tmp_path, f"{self_signed_redis_url}?ssl_cert_reqs=none")
+    verdicts = [each async for each in examine_store(settings)]
+    assert (verdicts[0].level, verdicts[0].subject) == ("warning", "certificate")
 
 
 async def scrape(process, token=None):

@@ -9,7 +9,6 @@ from bot.git.authorship import FIX_TRAILER
 from bot.git.trees import fixed_tree
 from bot.github.api import Refused
 from bot.github.commands import TRIGGER
-from bot.github.facts import Branch
 from bot.github.markdown import clause, is_utf8, paragraphs
 from bot.github.patch_text import patch_offer
 from bot.github.review_text import gaps_note
@@ -24,19 +23,19 @@ async def fix(order: Order) -> str:
     order.require_open()
     require_settings(work)
     trailer = f"{FIX_TRAILER}: {order.request.id}"
-    branch = None if work.pull.is_from_fork else await branches.named(work.pull.head_branch)
-    if branch:
+    tip = None if work.pull.is_from_fork else await branches.tip_of(work.pull.head_branch)
+    if tip:
         # An earlier attempt may have committed and then failed to answer.
-        if commit := await branches.recent_commit_with(trailer, branch.tip):
+        if commit := await branches.recent_commit_with(trailer, tip):
             return f"Fixed in {commit}."
-        work.pull = replace(work.pull, head=branch.tip)  # the pull request lags behind its branch
+        work.pull = replace(work.pull, head=tip)  # the pull request lags behind its branch
 
     if ids := await order.ids():
         review = await work.review(await work.options(only=ids))
     else:
         review = (await work.review_of_what_is_new()).review
     require_fixes(review)
-    if obstacle := await _obstacle(order, branch):
+    if obstacle := await _obstacle(order, tip):
         return _patch_instead(obstacle, review)
     try:
         commit = await _commit(order, review, trailer)
@@ -70,18 +69,18 @@ def with_remarks(text: str, review: Review) -> str:
     return " ".join(filter(None, (text, by_hand, gaps_note(review))))
 
 
-async def _obstacle(order: Order, branch: Branch | None) -> str | None:
+async def _obstacle(order: Order, tip: str | None) -> str | None:
     github, pull = order.work.github, order.work.pull
     if pull.is_from_fork:
         return "the branch is in a fork"
-    if branch is None:
+    if tip is None:
         return "the branch is gone"
     if not await order.sender_may_write():
         return "you have no write access to the branch"
     if pull.head_branch == github.repository.default_branch:
         return "this is the default branch"
-    if branch.is_protected:
-        return "the branch is protected"
+    if order.work.is_long_lived:
+        return "this is a long-lived branch"
     if await github.branches.is_a_pull_requests_base(pull.head_branch):
         return "another pull request is based on this branch"
     return None
@@ -98,11 +97,11 @@ async def _commit(order: Order, review: Review, trailer: str) -> str:
     try:
         await branches.move(pull.head_branch, before=pull.head, after=commit)
     except Refused:
-        branch = await branches.named(pull.head_branch)
-        if branch is None or branch.tip == pull.head:
+        tip = await branches.tip_of(pull.head_branch)
+        if tip is None or tip == pull.head:
             raise
         # An error can follow a move that went through.
-        if await branches.recent_commit_with(trailer, branch.tip) is None:
+        if await branches.recent_commit_with(trailer, tip) is None:
             raise Declined(
                 f"The branch moved meanwhile, so I committed nothing. Try `{TRIGGER} fix` again."
             ) from None

@@ -42,24 +42,24 @@ async def open_follow_up(work: PullWork, wish: FollowUp) -> str:
     if number := await branches.pull_request_from(name):
         return f"The follow-up is #{number}."
     require_settings(work)
-    if (base := await branches.named(pull.base_branch)) is None:
+    if (base := await branches.tip_of(pull.base_branch)) is None:
         raise Declined("I can't open the follow-up: the base branch is gone.")
 
     commits = await work.commits()
     # What was known before the merge, so that the places have the ids that people were shown.
     known = await work.knowledge(pull.base_branch, commits.base_tip, is_past=True)
-    known = replace(known, base=replace(known.base, tip=base.tip))
+    known = replace(known, base=replace(known.base, tip=base))
     authorship, options = commits.authorship, await work.options(only=wish.ids)
     clone = await work.clone(
-        commits.merge_base, commits.head, base.tip, *known.commits, *authorship.commits
+        commits.merge_base, commits.head, base, *known.commits, *authorship.commits
     )
-    undone = await clone.run(commit_without, base.tip, commits.merge_base, commits.head)
-    review = await clone.run(review_with, undone, base.tip, known, options, authorship)
+    undone = await clone.run(commit_without, base, commits.merge_base, commits.head)
+    review = await clone.run(review_with, undone, base, known, options, authorship)
     if not review.fixed_files:
         raise Declined(with_remarks("No fix is left for a follow-up.", review))
     title = f"Finish the change from #{pull.number}"
     try:
-        await _create_branch(work, name, base.tip, review, title)
+        await _create_branch(work, name, base, review, title)
         body = _description(review, wish, pull.number)
         number = await branches.open_pull_request(name, pull.base_branch, title, body)
     except Refused as refusal:
@@ -81,8 +81,8 @@ async def _create_branch(
     """A branch that an earlier attempt made is used as it is; anyone else's is left alone."""
     branches = work.github.branches
     trailer = f"{FOLLOW_UP_TRAILER}: {name}"
-    existing = await branches.named(name)
-    if existing and await branches.recent_commit_with(trailer, existing.tip):
+    existing = await branches.tip_of(name)
+    if existing and await branches.recent_commit_with(trailer, existing):
         return
     commit = await commit_fixes(work, review, parent, paragraphs(title, trailer))
     await branches.create(name, commit)

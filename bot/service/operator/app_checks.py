@@ -13,7 +13,8 @@ import aiohttp
 import gidgethub
 
 from bot.github.app import GitHubApp
-from bot.github.manifest import EVENTS, PERMISSIONS, allows
+from bot.github.manifest import EVENTS, ONLY_FOR_MERGE_QUEUES, PERMISSIONS, allows
+from bot.proxy import proxy_for
 from bot.service.operator.verdicts import Verdict
 from bot.service.settings import Settings, safe_for_secrets
 from bot.service.web import WEBHOOK_PATH
@@ -34,8 +35,10 @@ async def examine_app(app: GitHubApp, settings: Settings) -> AsyncIterator[Verdi
         yield _events(registration["events"])
         yield await _webhook(await app.webhook_settings(), settings)
         yield await _deliveries(app)
-        for verdict in _installations(await app.installations(), registration):
+        installations = await app.installations()
+        for verdict in _installations(installations, registration):
             yield verdict
+        yield _merge_queues(registration, installations)
     except gidgethub.BadRequest as error:
         yield Verdict(
             "error",
@@ -53,7 +56,7 @@ def _lacking(granted: Mapping[str, str]) -> str:
     return ", ".join(
         f"{each.title}: {each.level}"
         for key, each in PERMISSIONS.items()
-        if not allows(granted, key, each.level)
+        if not allows(granted, key, each.level) and key not in ONLY_FOR_MERGE_QUEUES
     )
 
 
@@ -70,10 +73,25 @@ def _permissions(granted: Mapping[str, str]) -> Verdict:
 
 
 def _events(subscribed: list[str]) -> Verdict:
-    if lacking := [title for name, title in EVENTS.items() if name not in subscribed]:
+    needed = {name: title for name, title in EVENTS.items() if name not in ONLY_FOR_MERGE_QUEUES}
+    if lacking := [title for name, title in needed.items() if name not in subscribed]:
         finding = f"it does not get {', '.join(lacking)}"
         return Verdict("error", "events", finding, f"{_PERMISSIONS_PAGE} subscribe to them.")
     return Verdict("ok", "events", "it gets all that it needs")
+
+
+def _merge_queues(registration: Any, installations: list[Any]) -> Verdict:
+    permission, event = ONLY_FOR_MERGE_QUEUES
+    finding = "a queue that requires this check would wait in vain"
+    if event not in registration["events"]:
+        grant = f"{PERMISSIONS[permission].title}: {PERMISSIONS[permission].level}"
+        remedy = f"{_PERMISSIONS_PAGE} add {grant}, and subscribe to {EVENTS[event]}."
+        return Verdict("warning", "merge queues", finding, remedy)
+    for each in installations:
+        if permission not in each["permissions"]:
+            remedy = f"An owner accepts the new permission at {each['html_url']}."
+            return Verdict("warning", "merge queues", finding, remedy)
+    return Verdict("ok", "merge queues", "they get an answer")
 
 
 async def _webhook(hook: Any, settings: Settings) -> Verdict:
@@ -109,7 +127,13 @@ async def _ping(url: str, secret: str) -> int:
         "X-Hub-Signature-256": "sha256=" + hmac.new(secret.encode(), body, "sha256").hexdigest(),
     }
     async with aiohttp.request(
-        "POST", url, data=body, headers=headers, allow_redirects=False, timeout=_WEBHOOK_TIMEOUT
+        "POST",
+        url,
+        data=body,
+        headers=headers,
+        allow_redirects=False,
+        proxy=proxy_for(url),
+        timeout=_WEBHOOK_TIMEOUT,
     ) as response:
         return response.status
 

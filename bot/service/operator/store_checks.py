@@ -21,6 +21,13 @@ _NEARLY_FULL = 0.8
 
 
 async def examine_store(settings: Settings) -> AsyncIterator[Verdict]:
+    if settings.accepts_any_redis_certificate:
+        yield Verdict(
+            "warning",
+            "certificate",
+            "Redis's is not verified, so whoever is on the way to it can pose as it",
+            "Unless it is self-signed, unset REDIS_VERIFY_TLS, and `ssl_cert_reqs` in REDIS_URL.",
+        )
     async with AsyncExitStack() as stack:
         try:
             storage = await open_usable_storage(stack, settings)
