@@ -14,6 +14,8 @@ _KINDS = (
     "outcomes",
     "pardons",
     "reported",
+    "pulls",
+    "settings",
     "learning-start",
     "lineages",
     "allowance:refusals",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -54,6 +54,12 @@ class Delivery:
     announced: str = ""  # a digest of the pull request as the event showed it
     announced_at: float = 0.0
     is_replayed: bool = False  # it comes from GitHub's log, and may have run before
+
+    def next_round(self) -> Delivery:
+        """The same job once more, as another delivery."""
+        first, _, round = self.guid.rpartition("+")
+        guid = f"{first}+{int(round) + 1}" if first and round.isdecimal() else f"{self.guid}+1"
+        return replace(self, guid=guid, attempts=0, setbacks=0)
 
 
 class Inbox:

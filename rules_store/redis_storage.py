@@ -62,6 +62,10 @@ class RedisStorage:
         facts = await self.server_facts()
         return float(facts["used_memory"] / facts["maxmemory"]) if facts.get("maxmemory") else 0.0
 
+    async def incarnation(self) -> str:
+        """A restart loads a snapshot, and a replica that takes over may be behind."""
+        return str((await self._execute("INFO", "server")).get("run_id", ""))
+
     async def items(self, collection: str) -> dict[str, str]:
         return dict(await self._execute("HGETALL", _KEY_PREFIX + collection))
 

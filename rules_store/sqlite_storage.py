@@ -73,6 +73,9 @@ class SqliteStorage:
     async def share_used(self) -> float:
         return 0.0
 
+    async def incarnation(self) -> str:
+        return ""  # each write is on the disk before it returns
+
     async def close(self) -> None:
         await self._batcher.finish()
         await asyncio.wrap_future(self._thread.submit(self._connection.close))

@@ -37,6 +37,9 @@ class Storage(Protocol):
     async def share_used(self) -> float:
         """Of the room that it has, from 0 to 1; 0 if it knows of no limit."""
 
+    async def incarnation(self) -> str:
+        """Changes whenever the store may have lost its latest writes."""
+
     async def close(self) -> None: ...
 
 

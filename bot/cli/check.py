@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from itertools import chain
@@ -9,7 +10,7 @@ from itertools import chain
 from bot.cli.known import written_patterns
 from bot.cli.reviewing import add_review_arguments, deliver, repository_to_review
 from bot.cli.statuses import EXIT_ERROR
-from bot.config.lookup import options_in
+from bot.config.lookup import idle_path_notes, options_in
 from bot.engine.model.results import Options, Review
 from bot.engine.model.snapshot import Snapshot
 from bot.git import repository as git
@@ -45,6 +46,9 @@ def run(arguments: Namespace) -> int:
     learnt = CloneStore(repository).applicable_to(base, comparison)
     comparison = Authorship.between(repository, start, head).added_to(comparison, repository)
     comparison = replace(comparison, target=None if base == start else target)
+
+    for note in idle_path_notes(rules, written.records, comparison.head):
+        print(note, file=sys.stderr)
 
     def review_with(options: Options) -> Review:
         return review_comparison(comparison, chain(written.records, learnt), options)

@@ -10,7 +10,7 @@ from functools import partial
 from bot.cli.known import NONE_KNOWN, Known, add_choice_arguments
 from bot.cli.reviewing import add_review_arguments, deliver, repository_to_review
 from bot.cli.statuses import EXIT_ERROR
-from bot.config.lookup import options_in
+from bot.config.lookup import idle_path_notes, options_in
 from bot.engine.model.results import Options
 from bot.engine.model.snapshot import Snapshot
 from bot.engine.review import scan
@@ -38,6 +38,8 @@ def run(arguments: Namespace) -> int:
     if not records:
         print(NONE_KNOWN, file=sys.stderr)
     options = options_in(known.snapshot)
+    for note in idle_path_notes(known.snapshot, records, known.snapshot):
+        print(note, file=sys.stderr)
     if not (arguments.patterns or arguments.all):
         records = _trusted(records, known.snapshot, options, is_fixing=arguments.fix)
     ignored = options.ignored.difference(arguments.patterns)

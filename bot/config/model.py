@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 import json
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
-from pathspec import GitIgnoreSpec
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic.json_schema import GenerateJsonSchema
 
 from bot.engine.model.results import Kind, Options
+from bot.engine.syntax.paths import spec_of
+from bot.knowledge.path_lists import as_in_gitignore
 from bot.spelling import nearest
 from rules_store.catalog import shipped_patterns
 
 
-def _as_in_gitignore(pattern: str) -> str:
-    try:
-        GitIgnoreSpec.from_lines([pattern])
-    except ValueError:
-        raise ValueError(f"{pattern!r} is not a pattern as in .gitignore") from None
-    return pattern
+def _a_path(entry: str) -> str:
+    as_in_gitignore([entry], chooses=False)
+    return entry
 
 
 def _a_kind_or_in_the_catalog(name: str) -> str:
@@ -32,7 +31,7 @@ def _a_kind_or_in_the_catalog(name: str) -> str:
     return name
 
 
-PathPattern = Annotated[str, AfterValidator(_as_in_gitignore)]
+PathPattern = Annotated[str, AfterValidator(_a_path)]
 KindOrEntry = Annotated[str, AfterValidator(_a_kind_or_in_the_catalog)]
 LanguageName = Literal["python", "javascript"]
 
@@ -72,19 +71,22 @@ class RepositorySettings(BaseModel):
     max_places: Annotated[int, Field(ge=1, le=50)] | None = None
     """The most places that a review lists for one change. Unset: all of up to 15, otherwise 5."""
     fail_check: bool = False
-    """Fail the check run when there are findings."""
+    """Fail the check run when there are findings, or when the review is not complete."""
 
-    @property
+    @cached_property
     def options(self) -> Options:
-        return Options(self.include, self.exclude, self.languages, frozenset(self.disable))
+        include = as_in_gitignore(self.include, chooses=True)
+        exclude = as_in_gitignore(self.exclude, chooses=False)
+        return Options(include, exclude, self.languages, frozenset(self.disable))
 
     @property
     def disabled_kinds(self) -> frozenset[str]:
         return frozenset(self.disable).intersection(Kind)
 
     def covers(self, path: str) -> bool:
-        is_included = not self.include or GitIgnoreSpec.from_lines(self.include).match_file(path)
-        return is_included and not GitIgnoreSpec.from_lines(self.exclude).match_file(path)
+        include, exclude = self.options.include, self.options.exclude
+        is_included = not include or spec_of(include).match_file(path)
+        return is_included and not spec_of(exclude).match_file(path)
 
 
 def json_schema() -> dict[str, Any]:

@@ -10,7 +10,14 @@ from pydantic_core import ErrorDetails
 
 from bot.config.model import RepositorySettings
 from bot.errors import UserError
-from bot.knowledge.yaml_nodes import YamlMistake, document_in, entries_of, mistake_at, text_of
+from bot.knowledge.yaml_nodes import (
+    YamlMistake,
+    bare_text_of,
+    document_in,
+    entries_of,
+    mistake_at,
+    traced_to_a_paste,
+)
 
 _MOST_BYTES = 64 * 1024
 _EXPECTED = {
@@ -36,14 +43,14 @@ def parse_settings(files: Mapping[str, bytes | None]) -> RepositorySettings:
         document = document_in(content)
         return _validated(entries_of(document, RepositorySettings.model_fields) if document else {})
     except YamlMistake as mistake:
-        raise UserError(f"{path}:{mistake}") from None
+        raise UserError(f"{path}:{traced_to_a_paste(mistake, content)}") from None
 
 
 def _validated(entries: Mapping[str, yaml.Node]) -> RepositorySettings:
     values = {
-        key: list(map(text_of, node.value))
+        key: list(map(bare_text_of, node.value))
         if isinstance(node, yaml.SequenceNode)
-        else text_of(node)
+        else bare_text_of(node)
         for key, node in entries.items()
     }
     try:

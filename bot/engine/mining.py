@@ -15,7 +15,7 @@ from bot.engine.detectors.sweep.migration import Tally
 from bot.engine.diff.edits import Edit
 from bot.engine.model.results import Place
 from bot.engine.model.snapshot import FileChange
-from bot.engine.patterns.grouping import is_learnable, repeated_patterns, single_patterns
+from bot.engine.patterns.grouping import repeated_patterns, single_patterns
 from bot.engine.patterns.pattern import Pattern, Placement
 from bot.engine.patterns.records import (
     call_around,
@@ -48,8 +48,7 @@ def mine(commit: PullRequest, landing: Landing, made_in: Instance) -> Iterator[P
     `landing` and `made_in` say which commit this is; the counts and places are filled in here.
     """
     endings = _Endings(commit)
-    everything = (edit for diff in commit.diffs.values() for edit in diff.edits)
-    edits = [edit for edit in everything if edit.size <= _LARGEST_EDIT and is_learnable(edit)]
+    edits = [edit for edit in commit.edits if edit.size <= _LARGEST_EDIT]
     repeated = repeated_patterns(_having_a_peer(edits))
     for pattern in (*repeated, *_lone_patterns(edits, repeated)):
         places = sorted(map(_place, pattern.edits), key=lambda p: (p.path, p.start_line))

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from itertools import zip_longest
 
 from bot.engine.model.results import Finding, Review
-from bot.github.actions import Annotation, Button, CreateCheckRun
+from bot.github.actions import Annotation, Button, Conclusion, CreateCheckRun
 from bot.github.change_text import ListLength, diff_lines
-from bot.github.facts import PostedCheck, PullCommits, PullRequest, check_id, pull_number_in
-from bot.github.markdown import fenced, is_utf8, paragraphs, short_code, visible
-from bot.github.memory_text import Asides
+from bot.github.facts import PostedCheck, PullCommits, PullRequest, check_id
+from bot.github.markdown import is_utf8, paragraphs, prose, short_code, visible
+from bot.github.memory_text import Asides, mistake_text
 from bot.github.review_text import Layout, review_body
 from bot.outline import grounds_of, headline, no_findings
 from bot.words import capitalised, clipped, counted
@@ -24,18 +25,41 @@ BUTTONS = (
 )
 
 
+@dataclass(frozen=True)
+class Gate:
+    """Whether the check can block a merge. Then what was not looked at does not pass."""
+
+    can_fail: bool = False
+    waived_by: str = ""  # for this commit
+
+    @property
+    def conclusion_with_a_gap(self) -> Conclusion:
+        return "failure" if self.can_fail and not self.waived_by else "neutral"
+
+    @property
+    def gap_text(self) -> str:
+        if self.can_fail and self.waived_by:
+            return f"What was not reviewed in this commit was waived by {prose(self.waived_by)}."
+        return (
+            "A maintainer can accept what was not reviewed: `/superpattern waive`." * self.can_fail
+        )
+
+
 def check_run_for(
     review: Review,
     commits: PullCommits,
     suggested: Collection[str],
-    findings_fail: bool,
+    gate: Gate,
     asides: Asides,
 ) -> CreateCheckRun:
     """Findings whose ids are `suggested` have a comment on their lines, and need no annotation."""
     layout = Layout(commits.links, _IN_DETAIL, folds_hints=False)
     summary = review_body(review, layout, (), asides.deferred_line, otherwise=no_findings(review))
-    fails = findings_fail and bool(review.findings)
-    is_clean = not (review.findings or review.limits_hit)
+    fails = gate.can_fail and bool(review.findings)
+    has_a_gap = bool(review.limits_hit) or asides.includes_nothing
+    unless_failed: Conclusion = (
+        gate.conclusion_with_a_gap if has_a_gap else "neutral" if review.findings else "success"
+    )
     findings = [each for each in review.findings if each.id not in suggested]
     broken_first = sorted(_in_turns(findings), key=lambda each: not each.is_broken)
     marked = [
@@ -44,9 +68,11 @@ def check_run_for(
     return CreateCheckRun(
         head_sha=commits.head,
         external_id=commits.check_id,
-        conclusion="failure" if fails else "success" if is_clean else "neutral",
+        conclusion="failure" if fails else unless_failed,
         title=_title(review, asides),
-        summary=paragraphs(summary, asides.mistakes_text),
+        summary=paragraphs(
+            summary, gate.gap_text * has_a_gap, asides.settings_text, asides.mistakes_text
+        ),
         annotations=tuple(_annotation(each, fails) for each in marked[:MOST_ANNOTATIONS]),
         buttons=BUTTONS if review.fixed_files else (),
     )
@@ -55,6 +81,8 @@ def check_run_for(
 def _title(review: Review, asides: Asides) -> str:
     if review.findings:
         verdict = headline(review)
+    elif asides.includes_nothing:
+        verdict = "Not reviewed: no file matches the settings' include"
     elif review.limits_hit:
         verdict = "No findings in the part that was reviewed"
     elif asides.deferred:
@@ -63,25 +91,19 @@ def _title(review: Review, asides: Asides) -> str:
         verdict = f"No findings; compared {counted(review.coverage.files, 'changed file')}"
     hints = counted(len(review.hints), "hint") if review.hints else ""
     mistakes = asides.mistakes_clause if asides.mistakes else ""
-    return "; ".join(filter(None, (verdict, hints, mistakes)))
+    settings = "the settings file has a mistake" if asides.settings_mistake else ""
+    return "; ".join(filter(None, (verdict, hints, settings, mistakes)))
 
 
-def mistake_check_run(pull: PullRequest, mistake: str) -> CreateCheckRun:
-    """Neutral, since a failure would also block the pull request that mends the file."""
-    return CreateCheckRun(
-        pull.head,
-        check_id(pull.number, "mistake"),
-        "neutral",
-        "Not reviewed: the settings file has a mistake",
-        mistake_text(mistake),
-    )
+def mistake_check_run(pull: PullRequest, mistake: str, gate: Gate) -> CreateCheckRun:
+    title = "Not reviewed: the settings file has a mistake"
+    return _unreviewed(pull, "mistake", title, mistake_text(mistake), gate)
 
 
-def mistake_text(mistake: str) -> str:
-    return paragraphs(
-        "Please mend the settings file on the default branch:",
-        fenced(clipped(visible(mistake), 1000), "text"),
-    )
+def _unreviewed(pull: PullRequest, why: str, title: str, text: str, gate: Gate) -> CreateCheckRun:
+    conclusion = gate.conclusion_with_a_gap
+    id = check_id(pull.number, f"{why}:{conclusion}")
+    return CreateCheckRun(pull.head, id, conclusion, title, paragraphs(text, gate.gap_text))
 
 
 def skipped_check_run(pull: PullRequest, reason: str) -> CreateCheckRun:
@@ -94,24 +116,20 @@ def skipped_check_run(pull: PullRequest, reason: str) -> CreateCheckRun:
     )
 
 
-def abandoned_check_run(pull: PullRequest, reason: str, delivery_id: str) -> CreateCheckRun:
-    return CreateCheckRun(
-        pull.head,
-        check_id(pull.number, "abandoned"),
-        "neutral",
-        f"Not reviewed: {reason}",
-        f"Push again or re-run this check for another try. {operator_hint(delivery_id)}",
-    )
+def abandoned_check_run(
+    pull: PullRequest, reason: str, delivery_id: str, gate: Gate
+) -> CreateCheckRun:
+    text = f"Push again or re-run this check for another try. {operator_hint(delivery_id)}"
+    return _unreviewed(pull, "abandoned", f"Not reviewed: {reason}", text, gate)
 
 
 def queued_check_run(pull_number: int, commit: str, runs: Sequence[PostedCheck]) -> CreateCheckRun:
     """`runs` are those on the pull request's head."""
-    own = [each for each in runs if pull_number_in(each.external_id) == pull_number]
     return CreateCheckRun(
         commit,
         check_id(pull_number, "queued"),
-        own[-1].conclusion if own else "skipped",
-        f"As in pull request {pull_number}" if own else "The pull request was not reviewed",
+        runs[-1].conclusion if runs else "skipped",
+        f"As in pull request {pull_number}" if runs else "The pull request was not reviewed",
         "A merge queue's commit is not reviewed again. It gets the result of its pull request.",
     )
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, MutableMapping
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Collection, Iterator, MutableMapping
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from http import HTTPStatus
 from typing import Any, assert_never
@@ -16,8 +16,8 @@ from bot.github.api import DIFF_FAILURES, Api, raising_refusals
 from bot.github.branches import Branches
 from bot.github.commits import Commits
 from bot.github.conversation import Conversation
-from bot.github.facts import PostedCheck, PullCommits, PullRequest, Repository
-from bot.github.overview import Overview, read_overview
+from bot.github.facts import PostedCheck, PostedReview, PullCommits, PullRequest, Repository
+from bot.github.overview import Overview, read_overview, read_settings_files
 
 CHECK_NAME = "Superpattern"
 _TRIES_FOR_A_DIFF = 2
@@ -52,6 +52,17 @@ class RepositoryClient:
         self._api = api
         self._permission_cache = permission_cache
         self._root = repository.api_path
+
+    @contextmanager
+    def before_each_write(self, prepare: Callable[[], Awaitable[None]]) -> Iterator[None]:
+        self._api.before_write.append(prepare)
+        try:
+            yield
+        finally:
+            self._api.before_write.remove(prepare)
+
+    async def settings_files(self) -> dict[str, bytes | None]:
+        return await read_settings_files(self._api, self.repository)
 
     def conversation(self, pull_number: int) -> Conversation:
         return Conversation(self._api, self.repository, pull_number)
@@ -126,22 +137,22 @@ class RepositoryClient:
         )
         return sorted([_posted_check(run) async for run in runs])
 
-    async def check_ids(self, commit: str) -> tuple[str, ...]:
-        return tuple(each.external_id for each in await self.check_runs(commit))
-
-    async def perform(self, pull_number: int, action: Action) -> None:
+    async def perform(self, pull_number: int, action: Action) -> PostedReview | PostedCheck:
         reviews_url = f"{self._root}/pulls/{pull_number}/reviews"
         match action:
             case CreateReview():
-                await self._create_review(reviews_url, action)
+                review = await self._create_review(reviews_url, action)
             case EditReview():
-                await self._api.put(f"{reviews_url}/{action.review_id}", data={"body": action.body})
+                url = f"{reviews_url}/{action.review_id}"
+                review = await self._api.put(url, data={"body": action.body})
             case CreateCheckRun():
-                await self._api.post(f"{self._root}/check-runs", data=_check_run_data(action))
+                url = f"{self._root}/check-runs"
+                return _posted_check(await self._api.post(url, data=_check_run_data(action)))
             case _:
                 assert_never(action)
+        return PostedReview(review["id"], review["html_url"], action.body, review["node_id"])
 
-    async def _create_review(self, url: str, review: CreateReview) -> None:
+    async def _create_review(self, url: str, review: CreateReview) -> Any:
         data = {
             "commit_id": review.commit_id,
             "event": "COMMENT",
@@ -149,13 +160,13 @@ class RepositoryClient:
             "comments": [_comment_data(suggestion) for suggestion in review.suggestions],
         }
         try:
-            await self._api.post(url, data=data)
+            return await self._api.post(url, data=data)
         except gidgethub.BadRequest as error:
             if error.status_code != HTTPStatus.UNPROCESSABLE_ENTITY or not review.suggestions:
                 raise
             # One bad anchor rejects the whole review, and GitHub does not say which.
             log.warning("suggestions refused; posting the review without them")
-            await self._create_review(url, replace(review, suggestions=()))
+            return await self._create_review(url, replace(review, suggestions=()))
 
 
 def _posted_check(run: Any) -> PostedCheck:

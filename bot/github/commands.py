@@ -15,7 +15,10 @@ from bot.spelling import nearest
 TRIGGER = "/superpattern"
 MOST_COMMANDS = 20
 _MOST_LINE_CHARACTERS = 2000
+CONJUNCTIONS = ("and", "&", "+")
 _PUNCTUATION = ".,:;!?"
+_QUOTES = "\"'`\u2018\u2019\u201c\u201d"
+_BRACKETS = {"(": ")", "[": "]", "<": ">", "{": "}"}
 _TRIGGER_LIKENESS, _NAME_LIKENESS = 85, 55
 _ADDRESS = re.compile(r"(?m)^[^\S\n]*[/@]")
 # Anyone can comment, and unclosed brackets make these two rules slow.
@@ -23,7 +26,7 @@ _MARKDOWN = MarkdownIt().disable(["link", "image"])
 
 NAMES = (
     *("fix", "follow-up", "ignore", "unignore", "ignored", "explain", "remember", "forget"),
-    *("review", "pause", "resume", "status", "help"),
+    *("review", "pause", "resume", "waive", "status", "help"),
 )
 
 
@@ -35,8 +38,8 @@ class Command:
     @property
     def ids(self) -> tuple[str, ...]:
         """A place that is named by its line keeps its letter case."""
-        pieces = (_as_id(piece) for word in self.words for piece in word.split(","))
-        return tuple(dict.fromkeys(filter(None, pieces)))
+        ids = (id for word in self.words for id in ids_in_word(word) if id not in CONJUNCTIONS)
+        return tuple(dict.fromkeys(ids))
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,16 @@ def as_keyword(word: str) -> str:
     return word.lower().strip(_PUNCTUATION)
 
 
+def ids_in_word(word: str) -> list[str]:
+    return list(filter(None, map(_as_id, re.split("[,;]", word))))
+
+
 def _as_id(word: str) -> str:
-    bare = word.rstrip(_PUNCTUATION)
-    return bare if Line.read(bare) else as_keyword(word)
+    """Without the brackets or quotes around it. A path may begin with a pair of its own."""
+    bare = word.rstrip(_PUNCTUATION + _QUOTES + "".join(_BRACKETS.values())).lstrip(_QUOTES)
+    while (first := bare[:1]) in _BRACKETS and bare.count(first) > bare.count(_BRACKETS[first]):
+        bare = bare[1:].lstrip(_QUOTES)
+    return bare if Line.read(bare) else as_keyword(bare)
 
 
 def addressed_lines(body: str) -> str:
@@ -85,11 +95,14 @@ def _resembles_trigger(word: str) -> bool:
 
 
 def _with_one_fix(commands: list[Command | Mistyped]) -> list[Command | Mistyped]:
-    """A comment makes one commit, so its `fix` lines are joined in the place of the last."""
-    fixes = [each for each in commands if isinstance(each, Command) and each.name == "fix"]
+    """A comment makes one commit, so its `fix` lines are joined, after every `ignore`."""
+    names = [each.name if isinstance(each, Command) else "" for each in commands]
+    if not (fixes := [c for c in commands if isinstance(c, Command) and c.name == "fix"]):
+        return commands
     ids = [id for fix in fixes for id in fix.ids] if all(fix.ids for fix in fixes) else []
-    joined = Command("fix", tuple(ids))
-    return [joined if each in fixes else each for each in commands if each not in fixes[:-1]]
+    at = 1 + max(at for at, name in enumerate(names) if name in ("fix", "ignore"))
+    before = [each for each in commands[:at] if each not in fixes]
+    return [*before, Command("fix", tuple(ids)), *commands[at:]]
 
 
 def _prose_lines(body: str) -> Iterator[str]:

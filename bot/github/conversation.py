@@ -25,10 +25,18 @@ class Conversation:
         await self._api.post(f"{self._root}/issues/{self._number}/comments", data={"body": body})
 
     async def acknowledge(self, comment_id: int, *, is_inline: bool) -> None:
-        url = f"{self._root}/{'pulls' if is_inline else 'issues'}/comments/{comment_id}/reactions"
+        url = f"{self._url_of(comment_id, is_inline)}/reactions"
         # The comment may be gone, and GitHub may want Issues: write for this.
         with suppress(Refused), raising_refusals():
             await self._api.post(url, data={"content": "eyes"})
+
+    async def text_of(self, comment_id: int, *, is_inline: bool) -> str:
+        """Empty if the comment is gone."""
+        found = await self._api.find(self._url_of(comment_id, is_inline), {})
+        return str(found["body"] or "") if found else ""
+
+    def _url_of(self, comment_id: int, is_inline: bool) -> str:
+        return f"{self._root}/{'pulls' if is_inline else 'issues'}/comments/{comment_id}"
 
     async def resolve(self, threads: Sequence[Thread]) -> None:
         """All in one request."""

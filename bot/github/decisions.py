@@ -1,18 +1,16 @@
-"""What people have decided on one pull request. It is kept in the markers of the App's answers.
-
-So a decision and its answer are one write: neither a crash nor an emptied store can part them.
-"""
+"""What people have decided on one pull request, and its copy in the marker of each answer."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from bot.github.facts import OwnComment
 from bot.github.markers import Marker
 from rules_store.ignores import Ignore
 
-_MARKER = Marker("superpattern-answer", version=1)
+_MARKER = Marker("superpattern-answer", version=2)
 
 
 @dataclass(frozen=True)
@@ -22,11 +20,34 @@ class FollowUp:
 
 
 @dataclass(frozen=True)
+class Waiver:
+    """Lets the check pass on one commit, although that was not reviewed in full."""
+
+    commit: str
+    by: str
+
+
+@dataclass(frozen=True)
 class Decisions:
     is_paused: bool = False
     was_review_asked: bool = False  # then it is reviewed although the settings would skip it
     ignores: tuple[Ignore, ...] = ()
     follow_up: FollowUp | None = None
+    waiver: Waiver | None = None
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> Decisions:
+        wish, waiver = data["follow_up"], data.get("waiver")
+        return cls(
+            data["is_paused"],
+            data["was_review_asked"],
+            tuple(Ignore(**each) for each in data["ignores"]),
+            wish and FollowUp(wish["requested_by"], tuple(wish["ids"])),
+            waiver and Waiver(**waiver),
+        )
+
+    def waived_by(self, commit: str) -> str:
+        return self.waiver.by if self.waiver and self.waiver.commit == commit else ""
 
     @property
     def fit_in_a_marker(self) -> bool:
@@ -51,20 +72,31 @@ class Receipt:
     def read(cls, body: str) -> Receipt | None:
         if (fields := _MARKER.read(body)) is None:
             return None
-        decided, wish = fields["decisions"], fields["decisions"]["follow_up"]
-        decided["ignores"] = tuple(Ignore(**each) for each in decided["ignores"])
-        decided["follow_up"] = wish and FollowUp(wish["requested_by"], tuple(wish["ids"]))
+        decisions = Decisions.from_data(fields["decisions"])
         asked, topics = tuple(fields["asked"]), tuple(fields["topics"])
-        return cls(fields["cause"], fields["serial"], Decisions(**decided), asked, topics)
+        return cls(fields["cause"], fields["serial"], decisions, asked, topics)
 
 
-class Receipts:
-    def __init__(self, comments: Iterable[OwnComment]) -> None:
-        self._all = [receipt for each in comments if (receipt := Receipt.read(each.body))]
-        self.latest = max(self._all, key=lambda each: each.serial, default=Receipt(""))
+def receipts_in(comments: Iterable[OwnComment]) -> list[Receipt]:
+    """Oldest first."""
+    in_order = sorted(comments, key=lambda each: each.id)
+    receipts = [receipt for each in in_order if (receipt := Receipt.read(each.body))]
+    return sorted(receipts, key=lambda each: each.serial)
 
-    def has_answered(self, cause: str) -> bool:
-        return any(receipt.cause == cause for receipt in self._all)
 
-    def was_decided_after(self, topic: str, asked: tuple[str, int]) -> bool:
-        return any(topic in receipt.topics and receipt.asked > asked for receipt in self._all)
+def ignore_topic(id: str) -> str:
+    return f"ignore {id}"
+
+
+def decisions_in(receipts: Sequence[Receipt]) -> Decisions:
+    """The latest one's. In format 1, that can lack an ignore which was confirmed just before."""
+    last_word = {topic: each for each in receipts for topic in each.topics}
+    confirmed = [
+        ignore
+        for each in receipts
+        for ignore in each.decisions.ignores
+        if last_word.get(ignore_topic(ignore.id)) is each
+    ]
+    latest = receipts[-1].decisions
+    by_id = {each.id: each for each in (*confirmed, *latest.ignores)}
+    return replace(latest, ignores=tuple(by_id.values()))

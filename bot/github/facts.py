@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -45,6 +46,20 @@ class PullRequest:
     title: str = field(repr=False)
     description: str = field(repr=False)
 
+    @property
+    def digest(self) -> str:
+        return pull_digest(
+            self.head, self.base_branch, self.is_open, self.is_draft, self.title, self.description
+        )
+
+
+def pull_digest(
+    head: str, base_branch: str, is_open: bool, is_draft: bool, title: str, description: str
+) -> str:
+    """Of all that an event can announce, to tell whether a read shows it yet."""
+    state = head, base_branch, is_open, is_draft, title, description
+    return hashlib.sha256(ascii(state).encode()).hexdigest()[:12]
+
 
 @dataclass(frozen=True)
 class OwnComment:
@@ -58,6 +73,7 @@ class OwnComment:
 @dataclass(frozen=True)
 class Thread:
     node_id: str
+    first_comment_id: int
     first_comment_node_id: str
     is_resolved: bool
     has_replies: bool
@@ -101,7 +117,7 @@ class PullCommits:
         return check_id(self.pull_number, f"{self.merge_base}:{self.inputs}:{self.occasion}")
 
     def has_check_run(self, posted: Posted) -> bool:
-        own = [id for id in posted.check_ids if pull_number_in(id) == self.pull_number]
+        own = posted.check_ids
         if self.occasion:
             return any(id.endswith(f":{self.occasion}") for id in own)
         return any(id.startswith(self.check_id) for id in own[-1:])  # GitHub shows the latest
@@ -122,4 +138,4 @@ class Posted:
     """What the App itself has already written on a pull request."""
 
     reviews: tuple[PostedReview, ...] = ()  # oldest first
-    check_ids: tuple[str, ...] = ()  # external ids of the check runs on the head, oldest first
+    check_ids: tuple[str, ...] = ()  # external ids of its check runs on the head, oldest first

@@ -1,7 +1,7 @@
 """The hidden marker that ends each review: which commits it is about, and what it reported.
 
-It lives on GitHub, written in the same call as the review, so neither a crash nor an emptied
-store can make the App repeat itself.
+The store has it too. This copy is written in the same call as the review, so neither a crash nor
+an emptied store can make the App repeat itself.
 """
 
 from __future__ import annotations

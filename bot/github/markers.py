@@ -31,11 +31,27 @@ class Marker:
 
     def read(self, body: str) -> dict[str, Any] | None:
         """None if the body has no marker, or one that an edit by hand has damaged."""
-        # Only at the very end: quoted code further up may hold a look-alike.
-        if not (match := re.search(rf"<!-- {self.name}:([A-Za-z0-9+/=]+) -->\s*\Z", body)):
+        if (packed := self._packed_in(body)) is None:
             return None
         try:
-            text = zlib.decompressobj().decompress(base64.b64decode(match[1]), _MOST_UNPACKED_BYTES)
+            text = zlib.decompressobj().decompress(base64.b64decode(packed), _MOST_UNPACKED_BYTES)
             return unstamped(text.decode(), self.version, "a hidden marker")
         except (binascii.Error, zlib.error, UnicodeDecodeError, json.JSONDecodeError):
             return None
+
+    def _packed_in(self, body: str) -> str | None:
+        """Someone may have added text after it. Quoted code may hold a look-alike."""
+        form = re.compile(rf"<!-- {self.name}:([A-Za-z0-9+/=]+) -->")
+        if not (matches := list(form.finditer(body))):
+            return None
+        if not body[matches[-1].end() :].strip():
+            return matches[-1][1]
+        outside_code = [packed for html in _html_in(body) for packed in form.findall(html)]
+        return outside_code[-1] if outside_code else None
+
+
+def _html_in(body: str) -> list[str]:
+    from markdown_it import MarkdownIt  # the command line loads this file, and never reads a marker
+
+    tokens = (each for block in MarkdownIt().parse(body) for each in block.children or [block])
+    return [each.content for each in tokens if each.type.startswith("html_")]

@@ -1,4 +1,4 @@
-"""What a review says about memory, besides its findings."""
+"""What a review says about memory and the settings, besides its findings."""
 
 from __future__ import annotations
 
@@ -18,6 +18,19 @@ _MOST_MISTAKE_BYTES = 300
 class Asides:
     deferred: Mapping[str, int] = field(default_factory=dict)  # places, by pattern id
     mistakes: Sequence[Mistake] = ()  # in the default branch's pattern files
+    settings_mistake: str = ""
+    idle_paths: Sequence[str] = ()  # entries of the settings or a pattern that match no file
+    includes_nothing: bool = False
+
+    @property
+    def settings_text(self) -> str:
+        idle = ", ".join(short_code(_within_bytes(visible(each))) for each in self.idle_paths[:5])
+        more = f" and {len(self.idle_paths[5:]):,} more" if self.idle_paths[5:] else ""
+        return paragraphs(
+            "Reviewed under the last settings that had no mistake." * bool(self.settings_mistake),
+            self.settings_mistake and mistake_text(self.settings_mistake),
+            idle and f"No file matches these paths of the settings or pattern files: {idle}{more}.",
+        )
 
     @property
     def deferred_clause(self) -> str:
@@ -47,6 +60,13 @@ class Asides:
             fenced("\n".join(lines), "text"),
             f"`superpattern patterns test` lists {unlisted:,} more." if unlisted else "",
         )
+
+
+def mistake_text(mistake: str) -> str:
+    return paragraphs(
+        "Please mend the settings file on the default branch:",
+        fenced(_within_bytes(visible(mistake)), "text"),
+    )
 
 
 def _within_bytes(line: str) -> str:

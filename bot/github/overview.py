@@ -12,6 +12,16 @@ from bot.github.facts import OwnComment, PostedReview, Repository, Thread
 from bot.knowledge.pattern_files import FOLDER
 
 _LISTS = ("comments", "reviews", "reviewThreads")
+_SETTINGS = """
+fragment Settings on Repository {
+  file0: object(expression: $file0) { ... on Blob { text } }
+  file1: object(expression: $file1) { ... on Blob { text } }
+}"""
+_SETTINGS_FILES = {f"file{n}": f"HEAD:{path}" for n, path in enumerate(SETTINGS_PATHS)}
+_SETTINGS_QUERY = """
+query($repository: ID!, $file0: String!, $file1: String!) {
+  node(id: $repository) { ...Settings }
+}"""
 # Each inline comment belongs to a review, a reply too, and the App puts at most ten in one.
 QUERY = """
 query(
@@ -20,8 +30,7 @@ query(
 ) {
   node(id: $repository) { ... on Repository {
     defaultBranchRef { target { oid } }
-    file0: object(expression: $file0) { ... on Blob { text } }
-    file1: object(expression: $file1) { ... on Blob { text } }
+    ...Settings
     folder: object(expression: $folder) { oid }
     pullRequest(number: $number) {
       comments(first: 100, after: $comments) {
@@ -36,7 +45,10 @@ query(
         pageInfo { hasNextPage endCursor }
       }
       reviewThreads(first: 100, after: $reviewThreads) {
-        nodes { id isResolved comments(first: 1) { totalCount nodes { id ...Thumbs } } }
+        nodes {
+          id isResolved
+          comments(first: 1) { totalCount nodes { id fullDatabaseId ...Thumbs } }
+        }
         pageInfo { hasNextPage endCursor }
       }
     }
@@ -71,14 +83,20 @@ async def read_overview(api: Api, repository: Repository, number: int, app_slug:
     ]
     return Overview(
         default_branch_tip=found["defaultBranchRef"]["target"]["oid"],
-        settings_files={path: _content(found[f"file{n}"]) for n, path in enumerate(SETTINGS_PATHS)},
+        settings_files=_settings_files(found),
         pattern_folder=found["folder"] and found["folder"]["oid"],
         comments=[OwnComment(int(c["fullDatabaseId"]), c["id"], c["body"]) for c in comments],
         reviews=tuple(
             PostedReview(int(r["fullDatabaseId"]), r["url"], r["body"], r["id"]) for r in reviews
         ),
         threads=[
-            Thread(each["id"], first["id"], each["isResolved"], each["comments"]["totalCount"] > 1)
+            Thread(
+                each["id"],
+                int(first["fullDatabaseId"]),
+                first["id"],
+                each["isResolved"],
+                each["comments"]["totalCount"] > 1,
+            )
             for each, first in openers
         ],
         thumbs_down={
@@ -90,16 +108,25 @@ async def read_overview(api: Api, repository: Repository, number: int, app_slug:
     )
 
 
+async def read_settings_files(api: Api, repository: Repository) -> dict[str, bytes | None]:
+    query = _SETTINGS_QUERY + _SETTINGS
+    data = await api.query(query, repository=repository.node_id, **_SETTINGS_FILES)
+    return _settings_files(data["node"])
+
+
+def _settings_files(found: Any) -> dict[str, bytes | None]:
+    return {path: _content(found[f"file{n}"]) for n, path in enumerate(SETTINGS_PATHS)}
+
+
 async def _every_page(
     api: Api, repository: Repository, number: int
 ) -> tuple[Any, dict[str, list[Any]]]:
-    files = {f"file{n}": f"HEAD:{path}" for n, path in enumerate(SETTINGS_PATHS)}
-    files["folder"] = f"HEAD:{FOLDER}"
+    files = _SETTINGS_FILES | {"folder": f"HEAD:{FOLDER}"}
     lists: dict[str, list[Any]] = {name: [] for name in _LISTS}
     cursors: dict[str, str | None] = dict.fromkeys(_LISTS)
     while True:
         data = await api.query(
-            QUERY, repository=repository.node_id, number=number, **files, **cursors
+            QUERY + _SETTINGS, repository=repository.node_id, number=number, **files, **cursors
         )
         pull = data["node"]["pullRequest"]
         for name in _LISTS:

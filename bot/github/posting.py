@@ -8,12 +8,12 @@ Hints ride along in the summary. No ledger has them, so none is announced or tic
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.engine.model.results import Review
 from bot.github.actions import Action, CreateReview, EditReview, Suggestion
 from bot.github.change_text import AT_A_GLANCE, ListLength, suggestion_body
-from bot.github.check_run import check_run_for
+from bot.github.check_run import Gate, check_run_for
 from bot.github.facts import Posted, PostedReview, PullCommits
 from bot.github.hunks import lies_in_a_hunk
 from bot.github.ledger import Ledger, ReportedPlace
@@ -32,7 +32,7 @@ class Policy:
     """What the repository's settings, memory and people's commands ask of a review."""
 
     check_only: bool = False
-    findings_fail: bool = False
+    gate: Gate = field(default_factory=Gate)
     posts_hints: bool = False
     length: ListLength = AT_A_GLANCE
     hides: Callable[[ReportedPlace], bool] = lambda _: False  # ignored, excluded or deferred since
@@ -66,8 +66,7 @@ def plan_posts(
         body = _summary_body(review, commits, policy, earlier=[], complete=True)
         actions.append(CreateReview(commits.head, body, tuple(suggestions.values())))
     if not commits.has_check_run(posted):
-        fails = policy.findings_fail
-        actions.append(check_run_for(review, commits, suggestions, fails, policy.asides))
+        actions.append(check_run_for(review, commits, suggestions, policy.gate, policy.asides))
     return actions
 
 
@@ -97,6 +96,11 @@ def _updates(
         )
         inline = tuple(suggestions[finding.id] for finding in new if finding.id in suggestions)
         actions.append(CreateReview(commits.head, body, inline))
+    for double, ledger in ledgers[1:]:
+        if ledger.kind == "summary":  # a write that had failed, and landed after its retry
+            pointer = f"See [the first review]({summary.html_url})."
+            marker = replace(ledger, kind="addition").marker()
+            actions.append(EditReview(double.id, paragraphs(pointer, marker)))
     body = _summary_body(review, commits, policy, list(earlier.values()), complete)
     if body != summary.body:
         actions.append(EditReview(summary.id, body))

@@ -24,11 +24,12 @@ HELP = """\
 |---|---|
 | `fix [ID...]` | Commits the fixes to this branch; a hint's only if you name it |
 | `follow-up [ID...]` | Opens a pull request with them once this one merges |
-| `ignore ID [here\\|repo] [reason]` | Silences a place or a pattern |
+| `ignore ID... [here\\|repo] [reason]` | Silences places or patterns |
 | `unignore ID`, `ignored` | Undoes that; lists what is silenced |
 | `explain ID` | Shows the examples, the pattern and the evidence |
 | `remember ID`, `forget ID` | Adds or removes a known pattern |
 | `review`, `pause`, `resume` | Reviews now; stops and restarts reviews here |
+| `waive` | Lets the check pass on this commit, though it was not reviewed in full |
 | `status` | Shows each known migration's progress |
 
 A place's `PATH:LINE` does for its id. Ids are folded at the end of the review.

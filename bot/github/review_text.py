@@ -9,6 +9,7 @@ from itertools import islice
 
 from bot.engine.model.results import Finding, Review
 from bot.github.change_text import AT_A_GLANCE, ListLength, change_text, finished_text, statement
+from bot.github.fix_list import MOST_LIST_BYTES, rest_of_the_fix
 from bot.github.ledger import ReportedPlace
 from bot.github.links import Links, place_label, place_link
 from bot.github.markdown import (
@@ -53,7 +54,7 @@ def review_body(
     changes, hinted = changes_among(review.findings, review), changes_among(review.hints, review)
     ids = _ids_text([*changes[:_MOST_CHANGES_LISTED], *hinted[:_MOST_CHANGES_LISTED]], layout)
     room = _ROOM - size_of(ids)
-    findings = _first_few(*_sections(changes, fixed, review, layout), room, layout)
+    findings = _findings_text(_sections(changes, fixed, review, layout), review, room, layout)
     hints = _hints_text(hinted, room - size_of(findings), layout)
     return paragraphs(
         _opening(review, fixed, layout) or otherwise,
@@ -116,6 +117,17 @@ def _sections(
     finished = [pattern for pattern in review.patterns if pattern.id in done]
     sections += [finished_text(each, done[each.id], layout.length) for each in finished]
     return sections[:_MOST_CHANGES_LISTED], len(changes) + len(finished)
+
+
+def _findings_text(
+    sections: tuple[list[str], int], review: Review, room: int, layout: Layout
+) -> str:
+    def within(room: int) -> str:
+        text = _first_few(*sections, room, layout)
+        return paragraphs(text, rest_of_the_fix(review, text, layout.links) if layout.links else "")
+
+    text = within(room)
+    return text if size_of(text) <= room else within(room - MOST_LIST_BYTES)
 
 
 def _first_few(sections: Sequence[str], total: int, room: int, layout: Layout) -> str:

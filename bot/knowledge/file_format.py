@@ -14,16 +14,19 @@ import yaml
 from bot.engine.patterns.compiling import HOLE, BadTemplateError, words_needed
 from bot.knowledge import templates
 from bot.knowledge.examples import counter_example_failures, language_of
+from bot.knowledge.path_lists import as_in_gitignore
 from bot.knowledge.pattern_files import MOST_PATTERNS, WRITTEN_IN, Entry, Mistake, PatternFiles
 from bot.knowledge.snippets import language_named, parsed, project_of
 from bot.knowledge.usual_imports import UsualImports
 from bot.knowledge.yaml_nodes import (
     YamlMistake,
+    bare_text_of,
     document_in,
     entries_of,
     line_of,
     mistake_at,
     text_of,
+    traced_to_a_paste,
 )
 from bot.languages import all_languages
 from rules_store.merging import canonical_id
@@ -62,15 +65,20 @@ def read_file(
                 nodes[most], f"the pattern files have more than {MOST_PATTERNS} patterns"
             )
     except YamlMistake as mistake:
-        return PatternFiles(mistakes=[Mistake(path, mistake.line, mistake.cause)])
+        return PatternFiles(mistakes=[_placed(mistake, path, content)])
     for node in nodes:
         try:
             found.entries.append(_entry(node, path, usual))
         except YamlMistake as mistake:
-            found.mistakes.append(Mistake(path, mistake.line, mistake.cause))
+            found.mistakes.append(_placed(mistake, path, content))
         except RecursionError:
             found.mistakes.append(Mistake(path, line_of(node), "its code is nested too deeply"))
     return found
+
+
+def _placed(mistake: YamlMistake, path: str, content: bytes) -> Mistake:
+    traced = traced_to_a_paste(mistake, content)
+    return Mistake(path, traced.line, traced.cause)
 
 
 def _entry_nodes(document: yaml.Node | None) -> list[yaml.Node]:
@@ -130,7 +138,7 @@ def _draft(node: yaml.Node, given: _Nodes, path: str) -> PatternRecord:
         before=_code(given["before"]) if "before" in given else "",
         after=_code(given["after"]) if "after" in given else "",
         imports=imports,
-        paths=tuple(map(_glob, _items(given.get("paths")))),
+        paths=_paths(given.get("paths")),
         reason=text_of(given["message"]).strip() if "message" in given else "",
         origin=f"{WRITTEN_IN} {PurePath(path).name}",
         examples=tuple(
@@ -167,15 +175,12 @@ def _example(node: yaml.Node) -> Example:
     return Example(_whole_code(sides["before"]), _whole_code(sides["after"]))
 
 
-def _glob(node: yaml.Node) -> str:
-    from pathspec import GitIgnoreSpec
-
-    glob = text_of(node)
+def _paths(node: yaml.Node | None) -> tuple[str, ...]:
     try:
-        GitIgnoreSpec.from_lines([glob])
-    except (ValueError, re.error):
-        raise mistake_at(node, f"paths: {glob!r} is not a pattern as in .gitignore") from None
-    return glob
+        return as_in_gitignore(map(bare_text_of, _items(node)), chooses=True)
+    except ValueError as error:
+        assert node is not None
+        raise mistake_at(node, f"paths: {error}") from None
 
 
 def _completed(draft: PatternRecord, given: _Nodes, usual: UsualImports) -> PatternRecord:

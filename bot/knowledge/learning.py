@@ -14,6 +14,7 @@ from bot.engine.mining import is_only_layout, mine
 from bot.engine.model.results import Options
 from bot.engine.model.snapshot import Comparison
 from bot.engine.syntax.project import Project
+from bot.git.authorship import Authorship, Commit
 from bot.git.history import Step, author_of, steps_in
 from bot.git.objects import Objects
 from bot.git.repository import commit_named, compare_commits, open_repository
@@ -23,6 +24,7 @@ from rules_store.record import Instance, Landing, PatternRecord
 
 COMMITS_IN_A_BATCH = 40  # the most that an interruption loses; about a second's work
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_NOBODYS = Authorship()
 
 
 @dataclass
@@ -58,32 +60,48 @@ def batches_to_mine(
 
 
 def mine_commits(repo: Path, steps: Sequence[Step], project: str, options: Options) -> Mined:
-    repository, mined = open_repository(repo), Mined()
-    objects = Objects(repository)
+    objects, mined = Objects(open_repository(repo)), Mined()
     for step in steps:
-        try:
-            parent, commit = (
-                repository[id].peel(pygit2.Commit) for id in (step.parent, step.commit)
-            )
-            comparison = compare_commits(repository, parent, commit, objects)
+        _mine_into(mined, objects, step, project, options)
+    return mined
+
+
+def mine_merge(
+    repo: Path, merge: Merge, project: str, options: Options, authorship: Authorship = _NOBODYS
+) -> Mined:
+    """What a pull request's authors landed, as one change, however it was merged."""
+    repository, mined = open_repository(repo), Mined()
+    time = commit_named(repository, merge.commit).commit_time
+    step = Step(merge.commit, merge.before, time, merge.number)
+    _mine_into(mined, Objects(repository), step, project, options, authorship)
+    mined.commits += merge.own_commits if mined.commits else ()
+    return mined
+
+
+def _mine_into(
+    mined: Mined,
+    objects: Objects,
+    step: Step,
+    project: str,
+    options: Options,
+    authorship: Authorship | None = None,
+) -> None:
+    """The App's own edits are no instances: a pattern must not vouch for itself."""
+    repository = objects.repository
+    try:
+        parent, commit = (repository[id].peel(pygit2.Commit) for id in (step.parent, step.commit))
+        comparison = compare_commits(repository, parent, commit, objects)
+        message = commit.raw_message.decode(errors="replace")
+        if authorship:
+            comparison = authorship.added_to(comparison, repository)
+        if authorship or not Commit(step.commit, message, (step.parent,)).is_the_apps:
             author, time = author_of(commit)
             made_in = Instance(project, step.commit, time, author)
             mined.records += records_in(comparison, step, made_in, options)
-        except Exception as error:  # a missing object, say: one commit must not block the rest
-            mined.unread[step.commit] = f"{type(error).__name__}: {error}"
-        else:
-            mined.commits.append(step.commit)
-    return mined
-
-
-def mine_merge(repo: Path, merge: Merge, project: str, options: Options) -> Mined:
-    """What a pull request landed, as one change, however it was merged."""
-    time = commit_named(open_repository(repo), merge.commit).commit_time
-    mined = mine_commits(
-        repo, [Step(merge.commit, merge.before, time, merge.number)], project, options
-    )
-    mined.commits += merge.own_commits if mined.commits else ()
-    return mined
+    except Exception as error:  # a missing object, say: one commit must not block the rest
+        mined.unread[step.commit] = f"{type(error).__name__}: {error}"
+    else:
+        mined.commits.append(step.commit)
 
 
 def records_in(
@@ -92,7 +110,8 @@ def records_in(
     languages = [e for e in all_languages() if e.name in (options.languages or (e.name,))]
     base, head = Project(comparison.base, languages), Project(comparison.head, languages)
     changes = [each for each in comparison.changes if not is_only_layout(each, base, head)]
-    commit = PullRequest(base, head, changes, options)
+    authored = Project(comparison.authored, languages) if comparison.authored else None
+    commit = PullRequest(base, head, changes, options, authored)
     records: list[PatternRecord] = []
     with commit.guarded():
         records += mine(commit, Landing(step.commit, step.time, 0, step.pull_number), made_in)

@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 
 import yaml
 
 _NULL_TAG = "tag:yaml.org,2002:null"
 _DEEPEST = 20  # libyaml's composer recurses without a limit
+_FENCE = re.compile(r"(?m)^\ufeff?(```|~~~)")
+_PASTED = {
+    re.compile(
+        r"(?:^|[\s\[,])[\u2018\u2019\u201c\u201d\u201e]"
+    ): "curly quotes; type straight ones",
+    re.compile(r"[\u00a0\u2007\u202f]"): "a no-break space; type a plain one",
+}
 
 
 class YamlMistake(Exception):
@@ -98,3 +106,33 @@ def text_of(node: yaml.Node) -> str:
     if node.tag.startswith("!"):
         raise mistake_at(node, "put quotes around a pattern that starts with !")
     return str(node.value)
+
+
+def bare_text_of(node: yaml.Node) -> str:
+    """For a name or a path, which pasted quotes or spaces would silently become part of."""
+    text = text_of(node)
+    if not getattr(node, "style", None) and (cause := _pasted_in(text)):
+        raise mistake_at(node, cause)
+    return text
+
+
+def traced_to_a_paste(mistake: YamlMistake, content: bytes) -> YamlMistake:
+    """What a copy from a web page brings along is hard to see, and YAML blames something else."""
+    text = content.decode(errors="replace")
+    if fence := _FENCE.search(text):
+        line = text.count("\n", 0, fence.start()) + 1
+        return YamlMistake(
+            line, "this is a Markdown fence; delete the lines around what was pasted"
+        )
+    lines = dict(enumerate(text.split("\n"), 1))
+    for number in (mistake.line, mistake.line - 1, mistake.line + 1):
+        if cause := _pasted_in(lines.get(number, "").partition("#")[0]):
+            is_named = cause == mistake.cause
+            return mistake if is_named else YamlMistake(number, f"{cause} ({mistake.cause})")
+    return mistake
+
+
+def _pasted_in(text: str) -> str:
+    return next(
+        (f"this line has {what}" for sign, what in _PASTED.items() if sign.search(text)), ""
+    )

@@ -7,10 +7,10 @@ from time import time
 import structlog
 
 from bot.github.commands import commands_in
-from bot.github.decisions import Receipt, Receipts
+from bot.github.decisions import Receipt
 from bot.github.facts import pull_number_in
-from bot.github.markdown import paragraphs
 from bot.service.job import Job, JobContext
+from bot.service.logbook import logbook_of
 from rules_store.allowance import take_from_allowance
 from rules_store.inbox import Request
 
@@ -41,20 +41,22 @@ async def admit_request(context: JobContext) -> None:
 async def _pull_numbers(context: JobContext, request: Request) -> set[int]:
     if not request.commit:
         return {context.delivery.pull_number}
-    return set(filter(None, map(pull_number_in, await context.github.check_ids(request.commit))))
+    runs = await context.github.check_runs(request.commit)
+    return set(filter(None, (pull_number_in(each.external_id) for each in runs)))
+
+
+def refusal_of(sender: str) -> str:
+    """The cause in its receipt."""
+    return f"refusal-{sender}"
 
 
 async def _refuse(context: JobContext, request: Request, pull_number: int) -> None:
     """Once for a person on a pull request, and capped: strangers must not use up the rate limit."""
     log.info("command refused", sender=request.sender)
-    github = context.github
-    cause = f"refusal-{request.sender}"
-    if await take_from_allowance(
-        context.storage,
-        f"refusals:{context.repository_key}",
-        REFUSALS_PER_HOUR,
-        taker=f"{pull_number}/{request.sender}",
-        now=time(),
-    ) and not Receipts((await github.overview(pull_number)).comments).has_answered(cause):
-        text = paragraphs(_REFUSAL, Receipt(cause).marker())
-        await github.conversation(pull_number).say(text, request.thread_id)
+    cause, taker = refusal_of(request.sender), f"{pull_number}/{request.sender}"
+    allowance = f"refusals:{context.repository_key}"
+    if await take_from_allowance(context.storage, allowance, REFUSALS_PER_HOUR, taker, time()):
+        async with logbook_of(context, pull_number, "refusals") as logbook:
+            await logbook.read_overview()
+            if not logbook.has_answered(cause):
+                await logbook.say(_REFUSAL, Receipt(cause), request.thread_id)

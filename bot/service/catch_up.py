@@ -1,7 +1,8 @@
 """Recovers events from GitHub's log of deliveries, since GitHub never sends one again itself.
 
 Those that failed are fetched at start-up and at intervals. Into a new or emptied store, every
-event in the log is: a job that has already run changes nothing.
+event in the log is, and into one that may have gone back in time, all since it last looked. A job
+that has already run changes nothing.
 """
 
 from __future__ import annotations
@@ -65,24 +66,36 @@ class CatchUp:
         since = mark.newest_delivery_at - _OVERLAP_SECONDS
         logged = await self._app.deliveries_since(since)
         settled = await self._store.recovered_since(since, mark)
+        accepted = {each.guid for each in logged if each.was_accepted}
         if mark.checked_at:
-            settled |= {each.guid for each in logged if each.was_accepted}
+            settled |= accepted
         wanted = _to_recover(logged, settled)
         for each in wanted:
-            await self._recover(each)
+            await self._recover(each, each.guid in accepted)
             await self._store.note_recovered(each.guid, each.at, mark)
         newest = max([mark.newest_delivery_at, *(each.at for each in logged)])
-        await self._store.advance(mark, replace(mark, checked_at=now, newest_delivery_at=newest))
+        has_a_past = mark.newest_delivery_at or accepted
+        lost_at = mark.lost_at if has_a_past else 0.0
+        await self._store.advance(
+            mark, replace(mark, checked_at=now, newest_delivery_at=newest, lost_at=lost_at)
+        )
         log.info("caught up", recovered=len(wanted), store_was_empty=not mark.checked_at)
 
-    async def _recover(self, logged: LoggedDelivery) -> None:
+    async def _recover(self, logged: LoggedDelivery, was_accepted: bool) -> None:
         try:
             event = await self._app.event_of(logged)
             if event and (deliveries := deliveries_for(event, time.time())):
-                await asyncio.gather(*map(self._submit, deliveries))
+                replayed = (_as_replayed(each, logged.at, was_accepted) for each in deliveries)
+                await asyncio.gather(*map(self._submit, replayed))
                 metrics.RECOVERED.inc()
         except ValidationError:
             log.warning("a logged delivery is malformed", delivery=logged.guid)
+
+
+def _as_replayed(delivery: Delivery, sent_at: float, was_accepted: bool) -> Delivery:
+    """A comment may have been withdrawn by now, even if it never arrived. A click cannot."""
+    is_comment = bool(delivery.request and delivery.request.comment_id)
+    return replace(delivery, announced_at=sent_at, is_replayed=was_accepted or is_comment)
 
 
 def _to_recover(logged: Iterable[LoggedDelivery], settled: set[str]) -> list[LoggedDelivery]:

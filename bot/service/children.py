@@ -22,7 +22,7 @@ import psutil
 
 from bot.service import in_child
 
-_WATCH_SECONDS = 0.05
+_WATCH_SECONDS = 0.02
 _PRELOADED = [
     in_child.__name__,
     "bot.service.recalling",
@@ -51,10 +51,18 @@ class Bounds:
 class Child:
     """Started by its first call, and kept for later ones with whatever it has cached."""
 
-    def __init__(self, bounds: Bounds, has_room: Callable[[int], bool] | None = None) -> None:
-        """With `has_room`, which is asked about its size in bytes, it works in the background."""
+    def __init__(
+        self,
+        bounds: Bounds,
+        make_room: Callable[[Child], bool] = lambda _: True,
+        *,
+        is_background: bool = False,
+    ) -> None:
+        """`make_room` is called while it works. If that fails, one in the background stops."""
+        self.is_working = False
         self._bounds = bounds
-        self._has_room = has_room
+        self._make_room = make_room
+        self._is_background = is_background
         self._pool: ProcessPoolExecutor | None = None
         self._process: psutil.Process | None = None
 
@@ -82,12 +90,14 @@ class Child:
         self._pool = self._process = None
 
     async def _run(self, function: Callable[[], Result]) -> Result:
+        self.is_working = True
         try:
             if not (self._pool and self._process):
-                self._pool = _new_pool(is_background=self._has_room is not None)
+                self._pool = _new_pool(self._is_background)
                 # The first child waits for the fork server to load, and the event loop must not.
                 started = await asyncio.to_thread(self._pool.submit, os.getpid)
                 self._process = psutil.Process(await asyncio.wrap_future(started))
+            self._make_room(self)
             result = asyncio.wrap_future(self._pool.submit(in_child.call, function))
             try:
                 await self._watch(result, self._process)
@@ -97,6 +107,8 @@ class Child:
         except BaseException:
             self.close()
             raise
+        finally:
+            self.is_working = False
 
     async def _watch(self, result: asyncio.Future[Result], process: psutil.Process) -> None:
         seconds, megabytes = self._bounds.seconds, self._bounds.megabytes
@@ -104,9 +116,9 @@ class Child:
         while not (await asyncio.wait([result], timeout=_WATCH_SECONDS))[0]:
             if time.monotonic() > deadline:
                 raise LimitExceeded(f"it takes over {seconds} seconds")
-            if (size := process.memory_info().rss) > megabytes * 2**20:
+            if process.memory_info().rss > megabytes * 2**20:
                 raise _OutOfMemory(f"it needs over {megabytes} MB of memory")
-            if self._has_room and not self._has_room(size):
+            if not self._make_room(self) and self._is_background:
                 raise GaveWay
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from gidgethub.sansio import Event
 from pydantic import BaseModel
 
 from bot.github.commands import TRIGGER, addressed_lines
-from bot.github.facts import pull_number_in
+from bot.github.facts import pull_digest, pull_number_in
 from bot.service.job import Job
 from rules_store.inbox import Delivery, Request
 
@@ -26,6 +27,24 @@ class _User(BaseModel):
 
 class _Numbered(BaseModel):
     number: int
+
+
+class _End(BaseModel):
+    ref: str
+    sha: str
+
+
+class _Pull(BaseModel):
+    head: _End
+    base: _End
+    state: str
+    draft: bool = False
+    title: str
+    body: str | None
+
+
+class _PullChanged(_Numbered):
+    pull_request: _Pull
 
 
 class _Issue(_Numbered):
@@ -110,14 +129,22 @@ class _Call(NamedTuple):
     pull_number: int
     request: Request | None = None
     commit: str = ""
+    announced: str = ""
 
 
 _RepositoryCalls = tuple[Job, Sequence[int]]  # one job for each of those repositories
 _EVERY_REPOSITORY = (0,)  # that has data: these events need not list them
 
 
+def _about_the_pull(job: Job, event: Event) -> _Call:
+    data = _PullChanged.model_validate(event.data)
+    pull, is_open = data.pull_request, data.pull_request.state == "open"
+    state = pull.head.sha, pull.base.ref, is_open, pull.draft, pull.title, pull.body or ""
+    return _Call(job, data.number, announced=pull_digest(*state))
+
+
 def _review(event: Event) -> _Call:
-    return _Call(Job.REVIEW, _Numbered.model_validate(event.data).number)
+    return _about_the_pull(Job.REVIEW, event)
 
 
 def _review_if_it_matters(event: Event) -> _Call | None:
@@ -127,7 +154,7 @@ def _review_if_it_matters(event: Event) -> _Call | None:
 
 
 def _close(event: Event) -> _Call:
-    return _Call(Job.CLOSE, _Numbered.model_validate(event.data).number)
+    return _about_the_pull(Job.CLOSE, event)
 
 
 def _conversation_comment(event: Event) -> _Call | None:
@@ -241,8 +268,5 @@ def deliveries_for(event: Event, now: float) -> list[Delivery]:
         return []
     origin = _Origin.model_validate(event.data)
     subject = origin.installation.id, origin.repository.id, call.pull_number
-    return [
-        Delivery(
-            guid, call.job.value, *subject, received=now, request=call.request, commit=call.commit
-        )
-    ]
+    delivery = Delivery(guid, call.job.value, *subject, now, call.request, commit=call.commit)
+    return [replace(delivery, announced=call.announced, announced_at=now)]

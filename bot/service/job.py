@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.github.client import RepositoryClient
+from bot.github.facts import PullRequest
+from bot.service.lag import second_look
 from bot.service.workspace import Workspace
 from rules_store.ancestry import AncestryStore
 from rules_store.deferred import DeferredStore
@@ -82,9 +84,14 @@ class JobContext:
 
     async def go_on_later(self) -> None:
         """Queues this job again, in the place that it has among its installation's."""
-        first, _, round = self.delivery.guid.partition("+")
-        guid = f"{first}+{int(round or 0) + 1}"
-        await self.submit(replace(self.delivery, guid=guid, attempts=0, setbacks=0))
+        await self.submit(self.delivery.next_round())
+
+    async def announced_pull(self) -> PullRequest:
+        """Queues this job again if the read may be older than the event."""
+        read_at, pull = time.time(), await self.github.pull_request(self.delivery.pull_number)
+        if again := second_look(self.delivery, read_at, pull.digest):
+            await self.submit(again)
+        return pull
 
     async def hand_on(self, job: Job, pull_number: int) -> None:
         """Queues a job with the same request. In this job's own lane, it runs after this one."""
@@ -98,6 +105,8 @@ class JobContext:
                 pull_number,
                 received=max(time.time(), own.received),
                 request=own.request,
+                announced_at=own.announced_at,
+                is_replayed=own.is_replayed,
             )
         )
 

@@ -15,7 +15,8 @@ from bot.git.history import Step
 from bot.knowledge.learning import Mined, batches_to_mine, mine_commits
 from bot.service.children import LimitExceeded
 from bot.service.job import JobContext
-from bot.service.surveying import commits_and_options
+from bot.service.settings_in_force import settings_in_force
+from bot.service.surveying import latest_commit_ids
 from bot.service.workspace import Clone
 from rules_store.ancestry import Lineage, Start
 from rules_store.history import HistoryStore
@@ -31,18 +32,22 @@ async def learn_history(context: JobContext) -> None:
     github, start = context.github, await context.ancestry.start()
     if (start and start.is_learnt) or not await _has_room(context):
         return
+    if (tip := await github.branches.tip_of(github.repository.default_branch)) is None:
+        return  # the repository is empty
     if start and start.lineage.ids:  # what lands after it is learnt from its pull request
         tip = start.lineage.tip
-    elif found := await github.branches.tip_of(github.repository.default_branch):
-        tip, start = found, None
     else:
-        return  # the repository is empty
+        start = None
+    in_force = await settings_in_force(context, await github.settings_files())
+    if not in_force.is_known:
+        log.warning("history not learnt: the settings file has a mistake")
+        return
     async with context.workspace.history_of(context.holding) as clone:
         if depth := await _fetch(context, clone, tip, len(start.lineage.ids) if start else None):
-            commits, options = await clone.run(commits_and_options, tip, depth)
             if start is None:
+                commits = await clone.run(latest_commit_ids, tip, depth)
                 await context.ancestry.set_start(start := Start(Lineage.of(tip, commits)))
-            if not await _mine_a_slice(context, clone, tip, depth, options):
+            if not await _mine_a_slice(context, clone, tip, depth, in_force.settings.options):
                 return
     start = start or await context.ancestry.start() or Start(Lineage(tip))
     await context.ancestry.set_start(replace(start, is_learnt=True))

@@ -25,9 +25,10 @@ async def learn_from_merge(work: PullWork, merge_commit: str) -> None:
     if await context.storage.share_used() >= MOST_SHARE_OF_STORE:
         log.warning("learning stopped: the store is filling up")
         return
-    merge = await github.commits.merge_of(await work.commits(), merge_commit)
-    clone = await work.clone(merge.before, merge.commit)
-    mined = await clone.run(mine_merge, merge, github.repository.full_name, work.settings.options)
+    commits, project = await work.commits(), github.repository.full_name
+    merge = await github.commits.merge_of(commits, merge_commit)
+    clone = await work.clone(merge.before, merge.commit, *commits.authorship.commits)
+    mined = await clone.run(mine_merge, merge, project, work.settings.options, commits.authorship)
     await context.ancestry.start_unless_begun(merge.before)
     history = HistoryStore(context.storage, context.repository_key)
     await history.keep_merge(mined.commits, mined.records)

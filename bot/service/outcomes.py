@@ -19,11 +19,15 @@ from rules_store.feedback import Outcome
 log = structlog.get_logger()
 
 
+async def reported_on(work: PullWork) -> list[ReportedPlace]:
+    """By a review or a check run."""
+    stored = (ReportedPlace(*row) for row in await work.context.feedback.reported(work.pull.number))
+    return [*stored, *reported_places(Posted(work.overview.reviews))]
+
+
 async def settle_findings(work: PullWork, review: Review, policy: Policy) -> None:
     feedback, pull = work.context.feedback, work.pull
-    stored = [ReportedPlace(*row) for row in await feedback.reported(pull.number)]
-    posted = reported_places(Posted(work.overview.reviews))
-    every_place = [*stored, *posted, *map(ReportedPlace.of, review.findings)]
+    every_place = [*await reported_on(work), *map(ReportedPlace.of, review.findings)]
     places = {place.finding_id: place for place in every_place}.values()
     if not places:
         return

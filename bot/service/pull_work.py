@@ -3,28 +3,31 @@
 from __future__ import annotations
 
 import hashlib
+import time
 from collections.abc import AsyncIterator, Collection
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 
 from bot.config.model import RepositorySettings
-from bot.config.parsing import parse_settings
 from bot.engine.model.results import Options, Review
-from bot.errors import UserError
 from bot.github.change_text import AT_A_GLANCE, ListLength
+from bot.github.check_run import Gate
 from bot.github.client import RepositoryClient
 from bot.github.conversation import Conversation
-from bot.github.decisions import Decisions, Receipts
+from bot.github.decisions import Decisions, Receipt
 from bot.github.facts import Posted, PullCommits, PullRequest
 from bot.github.memory_text import Asides
 from bot.github.overview import Overview
 from bot.github.posting import Policy, reported_places
 from bot.knowledge.deferral import Trimmed, without_deferred
-from bot.knowledge.pattern_files import Mistake
+from bot.knowledge.path_lists import includes_nothing
 from bot.service.ancestry import lineage_of
 from bot.service.job import JobContext
+from bot.service.logbook import Logbook, logbook_of
 from bot.service.recalling import Knowledge, pattern_mistakes, review_with
+from bot.service.settings_in_force import InForce, settings_in_force
+from bot.service.surveying import idle_paths
 from bot.service.workspace import Clone
 from rules_store.ancestry import Lineage
 from rules_store.patterns import StoredPatterns
@@ -34,13 +37,13 @@ from rules_store.patterns import StoredPatterns
 class PullWork:
     context: JobContext
     pull: PullRequest
-    settings: RepositorySettings  # the defaults, if the file has a mistake
-    settings_mistake: str | None
+    in_force: InForce
     overview: Overview
-    receipts: Receipts
+    logbook: Logbook
     decisions: Decisions  # commands replace it, and their answer stores it
     _cleanup: AsyncExitStack
     topics: set[str] = field(default_factory=set)  # what this job's commands switch on or off
+    redoing: Receipt | None = None  # the answer to commands whose effect the store has lost
     _commits: dict[PullRequest, PullCommits] = field(default_factory=dict)
     _clone: Clone | None = None
     _stored: StoredPatterns | None = None
@@ -50,6 +53,14 @@ class PullWork:
     @property
     def github(self) -> RepositoryClient:
         return self.context.github
+
+    @property
+    def settings(self) -> RepositorySettings:
+        return self.in_force.settings
+
+    @property
+    def gate(self) -> Gate:
+        return Gate(self.settings.fail_check, self.decisions.waived_by(self.pull.head))
 
     @property
     def conversation(self) -> Conversation:
@@ -85,9 +96,9 @@ class PullWork:
         quiet = await self.context.feedback.quiet_patterns()
         return frozenset((*(each.id for each in ignores), *quiet, *self.settings.disable))
 
-    async def options(self, only: Collection[str] = ()) -> Options:
+    async def options(self, only: Collection[str] = (), without: Collection[str] = ()) -> Options:
         """What is asked for by its id is not silenced."""
-        ignored = (await self.silenced()).difference(only)
+        ignored = (await self.silenced()).difference(only).union(without)
         return replace(self.settings.options, ignored=ignored, only=frozenset(only))
 
     async def policy(self, trimmed: Trimmed) -> Policy:
@@ -95,7 +106,7 @@ class PullWork:
         most, turned_off = settings.max_places, await self._turned_off(trimmed.review)
         return Policy(
             check_only=settings.check_only,
-            findings_fail=settings.fail_check,
+            gate=self.gate,
             posts_hints=settings.post_hints,
             length=ListLength(most, most) if most else AT_A_GLANCE,
             hides=lambda place: (
@@ -104,8 +115,24 @@ class PullWork:
                 or place.finding_id in trimmed.finding_ids
                 or place.finding_id in turned_off
             ),
-            asides=Asides(trimmed.counts, await self._pattern_mistakes()),
+            asides=await self._asides(trimmed),
         )
+
+    async def _asides(self, trimmed: Trimmed) -> Asides:
+        include, exclude, written_at = (
+            self.settings.include,
+            self.settings.exclude,
+            self._written_at,
+        )
+        mistakes, idle = [], []
+        if written_at:
+            mistakes = await (await self.clone(written_at)).run(pattern_mistakes, written_at)
+        if include or exclude or written_at:
+            ends = self.pull.head, (await self.commits()).merge_base
+            clone = await self.clone(*ends)
+            idle = await clone.run(idle_paths, ends, (*include, *exclude), written_at)
+        is_void = includes_nothing(include, idle)
+        return Asides(trimmed.counts, mistakes, self.in_force.mistake, idle, is_void)
 
     async def _turned_off(self, review: Review) -> set[str]:
         """The places of disabled kinds, if one that was posted may be among them.
@@ -130,11 +157,13 @@ class PullWork:
         known = (await self._stored_patterns()).digest(), self.overview.pattern_folder
         left_out = sorted(await self.silenced()), sorted(await self._deferred())
         intent = self.pull.title, self.pull.description
-        inputs = (self.settings.model_dump_json(), known, left_out, intent)
+        rules = self.settings.model_dump_json(), self.in_force.mistake, self.gate.waived_by
+        inputs = rules, known, left_out, intent
         return hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]
 
     async def posted(self) -> Posted:
-        return Posted(self.overview.reviews, await self.github.check_ids(self.pull.head))
+        checks = await self.logbook.checks_on(self.pull.head)
+        return Posted(self.overview.reviews, tuple(each.external_id for each in checks))
 
     async def clone(self, *commits: str) -> Clone:
         """Holds those commits, and is this job's alone until it ends."""
@@ -169,8 +198,8 @@ class PullWork:
             self._reviews[commits, options] = review
         return self._reviews[commits, options]
 
-    async def review_of_what_is_new(self) -> Trimmed:
-        options = await self.options()
+    async def review_of_what_is_new(self, without: Collection[str] = ()) -> Trimmed:
+        options = await self.options(without=without)
         trimmed = without_deferred(await self.review(options), await self._deferred())
         if trimmed.finding_ids and trimmed.review.fixed_files:  # they may hold deferred fixes
             again = await self.review(
@@ -185,10 +214,6 @@ class PullWork:
     def _written_at(self) -> str | None:
         return self.overview.default_branch_tip if self.overview.pattern_folder else None
 
-    async def _pattern_mistakes(self) -> list[Mistake]:
-        commit = self._written_at
-        return await (await self.clone(commit)).run(pattern_mistakes, commit) if commit else []
-
     async def _stored_patterns(self) -> StoredPatterns:
         self._stored = self._stored or await self.context.patterns.stored()
         return self._stored
@@ -199,13 +224,12 @@ class PullWork:
 
 @asynccontextmanager
 async def working_on(context: JobContext, pull: PullRequest) -> AsyncIterator[PullWork]:
-    overview = await context.github.overview(pull.number)
-    try:
-        settings, mistake = parse_settings(overview.settings_files), None
-    except UserError as error:
-        settings, mistake = RepositorySettings(), str(error)
-    receipts = Receipts(overview.comments)
-    async with AsyncExitStack() as cleanup:
+    async with logbook_of(context, pull.number) as logbook, AsyncExitStack() as cleanup:
+        overview = await logbook.read_overview()
+        in_force = await settings_in_force(context, overview.settings_files)
+        await logbook.note(
+            closed_at=0.0 if pull.is_open else logbook.record.closed_at or time.time()
+        )
         yield PullWork(
-            context, pull, settings, mistake, overview, receipts, receipts.latest.decisions, cleanup
+            context, pull, in_force, overview, logbook, logbook.record.decisions, cleanup
         )

@@ -19,6 +19,7 @@ from cachetools import LRUCache
 from bot.github.api import rate_limit_wait
 from bot.service import metrics
 from bot.service.job import JobKind
+from bot.service.lag import TooSoon, standing_for
 from bot.service.retries import after_failure, is_hopeless, reason_to_give_up
 from bot.service.scheduling import lane_of, next_lane, rest_of
 from rules_store.inbox import PACES, Delivery, Inbox, Pace
@@ -115,21 +116,24 @@ class JobQueue:
             metrics.JOBS.labels(delivery.job, "dropped").inc()
             await self.inbox.finish(delivery)
             return
+        failure, repeats = reason_to_give_up(delivery), []
+        if self._kinds[delivery.job].absorbs_repeats and not failure:
+            now = time.time()
+            repeats = list(takewhile(lambda d: d.job == delivery.job and d.due <= now, behind))
+        waiting = standing_for(delivery, repeats)
         # Counted beforehand, so that a job that kills its worker also runs out of attempts.
-        started = replace(
-            delivery, attempts=delivery.attempts + 1, failure=reason_to_give_up(delivery)
-        )
+        started = replace(waiting, attempts=delivery.attempts + 1, failure=failure)
         if not await self.inbox.update(delivery, started):
             return  # another worker dealt with it since the inbox was read
         try:
-            if self._kinds[delivery.job].absorbs_repeats and not started.failure:
-                repeats = takewhile(lambda each: each.job == delivery.job, behind)
-                await asyncio.gather(*map(self.inbox.finish, repeats))
+            await asyncio.gather(*map(self.inbox.finish, repeats))
             with metrics.JOB_SECONDS.labels(delivery.job).time():
                 await self._run_job(started, turn)
         except asyncio.CancelledError:
-            await self.inbox.update(started, delivery)
+            await self.inbox.update(started, waiting)
             raise
+        except TooSoon as too_soon:
+            await self.inbox.update(started, replace(waiting, due=too_soon.until))
         except Exception as error:
             await self._put_off(started, error)
         else:

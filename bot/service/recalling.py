@@ -49,7 +49,7 @@ class Progress:
 def review_with(
     repo: Path, base: str, head: str, known: Knowledge, options: Options, authorship: Authorship
 ) -> Review:
-    records = _written(repo, known.written_at).records
+    records = written_patterns(repo, known.written_at).records
     if known.stored.texts:
         repository = open_repository(repo)
         ends = commit_named(repository, base), commit_named(repository, head)
@@ -60,19 +60,19 @@ def review_with(
 
 
 def pattern_mistakes(repo: Path, commit: str) -> list[Mistake]:
-    return _written(repo, commit).mistakes
+    return written_patterns(repo, commit).mistakes
 
 
 def progress_of(repo: Path, known: Knowledge, options: Options) -> Progress:
     """Of the patterns that people asked for, and of the latest that were mined and are trusted."""
     if not known.commits:
         return Progress([], Counter(), Review(), 0, 0)
-    written = _written(repo, known.written_at).records
+    written = written_patterns(repo, known.written_at).records
     learnt = [each for each in _learnt(repo, known) if not each.needs_context]
     mined = sorted(filter(is_mined, learnt), key=_last_made, reverse=True)
     asked_for = [each for each in learnt if not is_mined(each)]
     by_id = {each.id: each for each in (*mined[:MOST_MINED_IN_STATUS], *asked_for, *written)}
-    doubted = everyday_ids(list(by_id.values()), _tree(repo, known.base.tip), options)
+    doubted = everyday_ids(list(by_id.values()), tree_at(repo, known.base.tip), options)
     trusted = [each for each in by_id.values() if each.id not in doubted]
     # A silenced pattern still has its places left; an ignored place is settled.
     options = replace(options, ignored=options.ignored.difference(by_id), with_fixes=False)
@@ -95,10 +95,10 @@ def _learnt(
 
 
 @lru_cache(maxsize=1)
-def _written(repo: Path, commit: str | None) -> PatternFiles:
-    return pattern_files_in(_tree(repo, commit)) if commit else PatternFiles()
+def written_patterns(repo: Path, commit: str | None) -> PatternFiles:
+    return pattern_files_in(tree_at(repo, commit)) if commit else PatternFiles()
 
 
-def _tree(repo: Path, commit: str) -> TreeSnapshot:
+def tree_at(repo: Path, commit: str) -> TreeSnapshot:
     repository = open_repository(repo)
     return TreeSnapshot(repository, commit_named(repository, commit).tree)

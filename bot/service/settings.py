@@ -41,9 +41,9 @@ class Settings(BaseSettings):
     port: int = Field(default=8000, ge=0, le=65535)
     superpattern_data_dir: Path = Field(default_factory=default_data_dir)
     superpattern_metrics_token: SecretStr | None = None
-    # The defaults fit one process and its children into 512 MB.
+    # The defaults fit one process and its children into 450 MB.
     superpattern_jobs: int = Field(default=1, ge=1)
-    superpattern_review_mb: int = Field(default=380, ge=1)
+    superpattern_review_mb: int = Field(default=300, ge=1)
     superpattern_review_seconds: int = Field(default=180, ge=1)
     superpattern_fetch_mb: int = Field(default=500, ge=1)
     superpattern_cache_mb: int = Field(default=1000, ge=0)

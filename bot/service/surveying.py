@@ -1,21 +1,37 @@
-"""What a child reads from a clone of the history before it mines."""
+"""What a child reads from a clone besides reviews: its commits, and whether its settings hold."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from bot.config.lookup import options_in
-from bot.engine.model.results import Options
 from bot.errors import UserError
 from bot.git.history import latest_commits
-from bot.git.repository import commit_named, open_repository
-from bot.git.snapshots import TreeSnapshot
+from bot.git.repository import open_repository
+from bot.knowledge.path_lists import matching_nothing
+from bot.service.recalling import tree_at, written_patterns
 
 
-def commits_and_options(repo: Path, tip: str, latest: int) -> tuple[list[str], Options]:
-    repository = open_repository(repo)
+def latest_commit_ids(repo: Path, tip: str, latest: int) -> list[str]:
+    return [str(each.id) for each in latest_commits(open_repository(repo), tip, latest)]
+
+
+def has_sound_settings(repo: Path, commit: str) -> bool:
     try:
-        options = options_in(TreeSnapshot(repository, commit_named(repository, tip).tree))
-    except UserError:  # the check runs report it
-        options = Options()
-    return [str(each.id) for each in latest_commits(repository, tip, latest)], options
+        options_in(tree_at(repo, commit))
+    except UserError:
+        return False
+    return True
+
+
+def idle_paths(
+    repo: Path, commits: Sequence[str], of_settings: Sequence[str], written_at: str | None
+) -> list[str]:
+    """Those of the settings and the pattern files that match no file in any of the commits."""
+    of_patterns = (
+        path for each in written_patterns(repo, written_at).records for path in each.paths
+    )
+    files = chain.from_iterable(tree_at(repo, commit).paths() for commit in commits)
+    return matching_nothing([*of_settings, *of_patterns], files)

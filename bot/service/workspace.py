@@ -12,6 +12,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.git.fetch import FetchRefused, fetch_commits, has_fetched
 from bot.github.api import token_waits
+from bot.service.child_memory import ChildMemory
 from bot.service.children import Bounds, Child
 from bot.service.clones import CloneCache
 from bot.service.settings import Settings
@@ -62,17 +63,18 @@ class Workspace:
         self._cache = CloneCache(
             settings.superpattern_data_dir / "clones", settings.superpattern_cache_mb
         )
+        self._memory = ChildMemory(settings.superpattern_jobs * self._bounds.megabytes)
         self._idle: dict[str, Child] = {}  # by repository, the one used longest ago first
-        self._busy: set[Child] = set()  # those in the background aside
+        self._busy: set[Child] = set()  # those that jobs hold
 
     @asynccontextmanager
     async def clone_of(self, holding: Holding) -> AsyncIterator[Clone]:
         """A child only ever serves one repository, so none sees another's code."""
         async with self._cache.using(holding.name) as path:
-            child = self._idle.pop(holding.name, None) or Child(self._bounds)
+            child = self._idle.pop(holding.name, None) or self._new_child()
             self._busy.add(child)
             if self._idle and len(self._idle) + len(self._busy) > self._settings.superpattern_jobs:
-                self._close_an_idle_child()
+                self._idle.pop(next(iter(self._idle))).close()
             try:
                 yield Clone(path, child, self)
             finally:
@@ -83,18 +85,15 @@ class Workspace:
     async def history_of(self, holding: Holding) -> AsyncIterator[Clone]:
         """A clone and a child apart from those of reviews, which so never wait for them."""
         async with self._cache.using(holding.name + _HISTORY) as path:
-            with closing(Child(self._bounds, self._has_room)) as child:
+            with closing(self._new_child(is_background=True)) as child:
                 yield Clone(path, child, self, _is_background=True)
 
     async def fetch(self, path: Path, fetch: Callable[[int], None], is_background: bool) -> None:
-        child = Child(self._bounds, self._has_room if is_background else None)
-        if not is_background:
-            self._busy.add(child)
+        child = self._new_child(is_background)
         try:
             with self._cache.fetching_into(path), closing(child):
                 await child.run(partial(fetch, self._settings.superpattern_fetch_mb))
         finally:
-            self._busy.discard(child)
             await asyncio.to_thread(self._cache.trim)
 
     def cloned(self) -> set[str]:
@@ -114,13 +113,5 @@ class Workspace:
         for child in self._idle.values():
             child.close()
 
-    def _has_room(self, size: int) -> bool:
-        """The background gets only the memory that is allowed for reviews, and that they leave."""
-        allowed = self._settings.superpattern_jobs * self._bounds.megabytes * 2**20
-        room = allowed - size - sum(child.size for child in self._busy)
-        while self._idle and sum(child.size for child in self._idle.values()) > room:
-            self._close_an_idle_child()
-        return room >= 0
-
-    def _close_an_idle_child(self) -> None:
-        self._idle.pop(next(iter(self._idle))).close()
+    def _new_child(self, is_background: bool = False) -> Child:
+        return Child(self._bounds, self._memory.make_room, is_background=is_background)

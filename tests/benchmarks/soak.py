@@ -5,7 +5,9 @@ python -m tests.benchmarks.soak [--events 2000] [--repositories 50] [--seed 0]
 
 import argparse
 import asyncio
+import json
 import random
+import shutil
 import signal
 import sys
 import tempfile
@@ -28,6 +30,8 @@ from tests.service.deployment import WEB, WORKER, Deployment, environment_for
 EVENTS_PER_PROCESS_FAULT = 40
 SHARE_OF_FAILING_REQUESTS = 0.01
 MOST_BACKLOG = 60
+READ_LAG, TOKEN_LAG = 1.0, 0.3  # seconds; each holds for half of the time
+LAG_ALLOWED_FOR = 1.5
 CACHE_MB = 4  # less than the clones would take, so that some are dropped
 
 
@@ -50,7 +54,7 @@ class Chaos:
         if not self._deck:
             faults = [self.kill_web, self.kill_children, self.kill_redis, self.freeze_redis]
             faults += [self.fill_redis, self.kill_worker, self.deploy]
-            self._deck = [*faults * 3, self.empty_redis]
+            self._deck = [*faults * 3, self.empty_redis, self.roll_redis_back]
             self.chance.shuffle(self._deck)
         self.struck[self._deck[-1].__name__] += 1
         return self._deck.pop()
@@ -86,6 +90,18 @@ class Chaos:
 
     async def empty_redis(self):
         self.redis.empty()
+
+    async def roll_redis_back(self):
+        """It restarts from its files as they were a few seconds ago."""
+        files, copy = Path(self.redis.folder, "appendonlydir"), Path(self.redis.folder, "earlier")
+        self.redis.freeze()
+        shutil.copytree(files, copy)
+        self.redis.thaw()
+        await asyncio.sleep(self.chance.uniform(2, 5))
+        self.redis.kill()
+        shutil.rmtree(files)
+        shutil.move(copy, files)
+        self.redis.start()
 
     async def _for_a_while(self, fail, recover):
         fail()
@@ -145,6 +161,7 @@ async def soak(arguments, folder, redis):
     async with github.serving(), open_storage(redis.url, folder) as storage:
         environment = environment_for(github, folder / "data", redis.url)
         environment["SUPERPATTERN_CACHE_MB"] = str(CACHE_MB)
+        environment["HURRIED_WAITS"] = json.dumps({"bot.service.lag.LAG_SECONDS": LAG_ALLOWED_FOR})
         async with Deployment(github, environment).running() as deployment:
             traffic = Traffic(github, arguments.repositories, chance)
             chaos, started = Chaos(deployment, redis, chance), time.monotonic()
@@ -156,9 +173,11 @@ async def soak(arguments, folder, redis):
             async def check():
                 await traffic.send_the_late()
                 await deployment.settle()
-                problems.update(traffic.problems())
+                problems.update(await traffic.problems(storage))
 
             for step in range(1, arguments.events // EVENTS_PER_PROCESS_FAULT + 1):
+                github.site.read_lag = READ_LAG * (step // 2 % 2)
+                github.site.app.token_lag = TOKEN_LAG * (step % 2)
                 if (fault := chaos.draw()) == chaos.empty_redis:
                     await check()  # the replay would cover up what was lost so far
                 await act_until(traffic, (step - 0.5) * EVENTS_PER_PROCESS_FAULT)

@@ -1,6 +1,8 @@
 """One `serve` learns a real repository's history while pull requests keep coming.
 
-python -m tests.benchmarks.soak_learning CLONE
+python -m tests.benchmarks.soak_learning CLONE [--files N]
+
+With --files, the first 20 pull requests also edit that many of the repository's largest files.
 """
 
 import argparse
@@ -8,10 +10,12 @@ import asyncio
 import statistics
 import tempfile
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
+import pygit2
 
 from bot.git.repository import open_repository
 from bot.sandbox.comments import add_comment
@@ -21,17 +25,22 @@ from tests.service.deployment import SERVE, Deployment, environment_for, until
 from tests.service.scenario import BASE, CHANGE, MAINTAINER
 
 REVIEWS = 5
+LARGE_REVIEWS = 20
 SECONDS_BETWEEN_REVIEWS = 2
 
 
 class Bench:
-    def __init__(self, github, server, clone):
+    def __init__(self, github, server, clone, files):
         self.github, self.server, self.megabytes, self.answer_seconds = github, server, [], []
         source = open_repository(clone)
         self.hosted = github.create_repository("acme", "library")
         self.hosted.borrow_objects(source)
         self.hosted.permissions[MAINTAINER] = "write"
         self.hosted.set_branch("main", self.hosted.commit(BASE, str(source.head.target)))
+        (index := pygit2.Index()).read_tree(source.head.peel(pygit2.Tree))
+        code = {e.path: source[e.id].data for e in index if e.path.endswith((".py", ".ts", ".tsx"))}
+        largest = sorted(code, key=lambda path: -len(code[path]))[:files]
+        self.edits = {path: code[path] + b"\nprint(1)\n" for path in largest}
 
     async def watch(self):
         while True:
@@ -41,7 +50,7 @@ class Bench:
             started = time.monotonic()
             await self.github.webhooks.deliver("ping", {})
             self.answer_seconds.append(time.monotonic() - started)
-            await asyncio.sleep(0.25)
+            await asyncio.sleep(0.05)
 
     async def timed(self, event, payload, count):
         before, started = count(), time.monotonic()
@@ -55,7 +64,11 @@ class Bench:
 
     async def review(self):
         hosted = self.hosted
-        files = CHANGE | {"notes.txt": str(len(hosted.pulls))}
+        files = (
+            CHANGE
+            | (self.edits if len(hosted.pulls) < LARGE_REVIEWS else {})
+            | {"notes.txt": str(len(hosted.pulls))}
+        )
         self.pull = hosted.open_pull(hosted.commit(files, hosted.tip("main")))
         seconds = await self.announce("opened", lambda: len(hosted.check_runs))
         await asyncio.sleep(SECONDS_BETWEEN_REVIEWS)
@@ -88,19 +101,20 @@ async def measure(bench, redis):
     for when, seconds in reviews.items():
         print(f"review {when}: median {statistics.median(seconds):.2f} s, most {max(seconds):.2f}")
     print(f"status: {await bench.status():.1f} s; learning a merge: {await bench.merge():.1f} s")
+    print("check runs:", Counter(run["output"]["title"] for run in bench.hosted.check_runs))
     print(f"peak memory: {max(bench.megabytes):.0f} MB")
     print(f"slowest answer to a webhook: {max(bench.answer_seconds) * 1000:.0f} ms")
     print("failed attempts:", [each["error"][:40] for each in bench.server.entries("job failed")])
 
 
-async def run(clone, folder, redis):
+async def run(arguments, folder, redis):
     github = StandIn(folder / "github")
     async with github.serving():
         environment = environment_for(github, folder / "data", redis.url)
         async with Deployment(github, environment, module="bot").running() as deployment:
             server = await deployment.start(SERVE)
             await server.logged("caught up")
-            bench = Bench(github, server, clone)
+            bench = Bench(github, server, arguments.clone, arguments.files)
             watching = asyncio.create_task(bench.watch())
             await measure(bench, redis)
             watching.cancel()
@@ -109,9 +123,10 @@ async def run(clone, folder, redis):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clone", type=Path)
-    clone = parser.parse_args().clone
+    parser.add_argument("--files", type=int, default=0)
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, RedisServer(folder) as redis:
-        asyncio.run(run(clone, Path(folder), redis))
+        asyncio.run(run(arguments, Path(folder), redis))
 
 
 if __name__ == "__main__":

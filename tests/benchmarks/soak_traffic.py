@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 
 from bot.github.decisions import Receipt
 from bot.sandbox.comments import add_comment
-from tests.service.scenario import BASE, CHANGE, MAINTAINER
+from rules_store.ancestry import AncestryStore
+from rules_store.history import HistoryStore
+from tests.service.scenario import BASE, CHANGE, MAINTAINER, holding_of
 
 INSTALLATIONS = 5
 SHARE_SENT_TWICE = SHARE_SENT_LATE = 0.08
@@ -49,8 +51,8 @@ class Watched:
         pull = self.pull
         has_missed = not self.is_quiet and b"old_name" in self.hosted.read(pull.head, "reports.py")
         outcomes = [run["output"]["title"] for run in runs if run["head_sha"] == pull.head]
-        expected = "This pull request may have missed 2 places" if has_missed else "Nothing missed"
-        if outcomes[-1:] != [expected]:
+        expected = "This pull request leaves 2 places unfinished" if has_missed else "No findings"
+        if not "".join(outcomes[-1:]).startswith(expected):
             return f"the head's check runs are {outcomes}"
         summary = pull.reviews[0]["body"] if pull.reviews else ""
         if has_missed != (f"{pull.head}/reports.py" in summary) or has_missed != ("[ ]" in summary):
@@ -62,6 +64,7 @@ class Traffic:
     def __init__(self, github, repositories, chance):
         self.github, self.chance = github, chance
         self.sent, self.actions, self.pulls, self._late = 0, Counter(), [], []
+        self.installed = set()
         for number in range(repositories):
             hosted = github.create_repository("acme", f"library-{number}")
             # Half of the repositories, and so of the events, are one busy installation's.
@@ -72,6 +75,7 @@ class Traffic:
     async def act(self):
         weights = {self.open: 20, self.push: 25, self.force_push: 10, self.command: 25}
         weights |= {self.close: 10, self.reopen: 3, self.rename: 2, self.burst: 1}
+        weights |= {self.edit: 8, self.merge: 4, self.install: 1}
         [action] = (
             self.chance.choices(list(weights), weights.values()) if self.pulls else [self.open]
         )
@@ -103,13 +107,36 @@ class Traffic:
         watched.commands[comment["id"]] = command
         await self._send(*self.github.webhooks.comment_event(hosted, pull, comment))
 
+    async def edit(self, watched):
+        """Someone adds a line to one of the App's texts."""
+        posts = (*watched.pull.reviews, *watched.pull.conversation)
+        if own := [each for each in posts if each["user"]["type"] == "Bot"]:
+            post = self.chance.choice(own)
+            post["body"] += "\r\n\r\nEdited by a maintainer."
+            self.github.site.note_write(post)
+
+    async def merge(self, watched):
+        """Only a quiet one, so that the others in its repository keep their findings."""
+        if watched.is_quiet and watched.pull.state == "open":
+            watched.hosted.merge(watched.pull, squash=True)
+            await self._announce(watched, "closed")
+
+    async def install(self, watched):
+        hosted = watched.hosted
+        self.installed.add(hosted.id)
+        await self._send(
+            *self.github.webhooks.installation_event(hosted.installation_id, "added", [hosted])
+        )
+
     async def close(self, watched):
-        watched.pull.state = "closed"
-        await self._announce(watched, "closed")
+        if watched.pull.state == "open":
+            watched.pull.state = "closed"
+            await self._announce(watched, "closed")
 
     async def reopen(self, watched):
-        watched.pull.state = "open"
-        await self._announce(watched, "reopened")
+        if watched.pull.state == "closed" and not watched.pull.merge_commit:
+            watched.pull.state = "open"
+            await self._announce(watched, "reopened")
 
     async def rename(self, watched):
         watched.hosted.move_to("acme", f"renamed-{self.actions['rename']}")
@@ -118,11 +145,20 @@ class Traffic:
         while self._late:
             await self._deliver(*self._late.pop())
 
-    def problems(self):
-        return (problem for watched in self.pulls for problem in watched.problems())
+    async def problems(self, storage):
+        found = [problem for watched in self.pulls for problem in watched.problems()]
+        for hosted in self.github.site.repositories:
+            key = holding_of(hosted).key
+            start = await AncestryStore(storage, key).start()
+            if hosted.id in self.installed and not (start and start.is_learnt):
+                found.append(("lost", f"{hosted.full_name}: its history was not learnt"))
+            merges = {pull.merge_commit for pull in hosted.pulls.values()} - {None}
+            if unlearnt := merges - await HistoryStore(storage, key).mined_commits():
+                found.append(("lost", f"{hosted.full_name}: {len(unlearnt)} merges not learnt"))
+        return found
 
     def _filler(self):
-        return {"notes.txt": str(self.chance.random())}
+        return {f"{self.chance.random()}.txt": ""}  # so that merges do not conflict
 
     def _first_commit(self, hosted, is_quiet):
         return hosted.commit(self._filler() | ({} if is_quiet else CHANGE), hosted.tip("main"))

@@ -16,6 +16,9 @@ from bot.config.model import LanguageName, RepositorySettings, json_schema
 from bot.config.parsing import parse_settings
 from bot.engine.model.results import Kind
 from bot.errors import UserError
+from bot.knowledge.file_format import read_file
+from bot.knowledge.path_lists import as_in_gitignore, matching_nothing
+from bot.knowledge.usual_imports import UsualImports
 from bot.languages import all_languages
 from tests.service.scenario import BASE, CHANGE
 
@@ -64,6 +67,12 @@ def test_an_empty_file_gives_the_defaults(content):
         (b"- exclude", ":1: expected lines of the form 'key: value'"),
         (b"\n# caf\xe9\n", ":2: incomplete UTF-8 octet sequence; save the file as UTF-8"),
         (b"include: &a [x, x]\nexclude: [*a, *a]", "nothing nested"),
+        (b"```yaml\nexclude: [a]\n```", ":1: this is a Markdown fence"),
+        ("exclude:\n- \u201c*.py\u201d".encode(), ":2: this line has curly quotes"),
+        ("on_demand: \u2018true\u2019".encode(), ":1: this line has curly quotes"),
+        ("exclude:\u00a0[a]".encode(), ":1: this line has a no-break space"),
+        ("exclude:\n\u00a0\u00a0- a\n".encode(), ":2: this line has a no-break space"),
+        ("exclude:\n- a\u00a0\n".encode(), ":2: this line has a no-break space"),
         (b"[" * 1000, ":1: nested too deeply"),
         (b"#" * 70_000, " is over 64 KB"),
     ],
@@ -72,6 +81,41 @@ def test_an_empty_file_gives_the_defaults(content):
 def test_a_mistake_names_its_line_and_cause(content, complaint):
     with pytest.raises(UserError, match=f"^{PATH}.*{re.escape(complaint)}"):
         parse_settings({PATH: content})
+
+
+FILES = ("a.py", "lib/a.py", "lib/legacy/b.py", "legacy/c.py")
+
+
+@pytest.mark.parametrize(
+    ("text", "covered"),
+    [
+        ("include: [./lib]", "lib/a.py lib/legacy/b.py"),
+        (r"include: ['.\lib\legacy\']", "lib/legacy/b.py"),
+        ("include: [' lib//./a.py ']", "lib/a.py"),
+        ("include: [.]", " ".join(FILES)),
+        ("include:\n-\n- ''", " ".join(FILES)),
+        ("include: ['!legacy/']", "a.py lib/a.py"),
+        ("include: ['!./legacy']", "a.py lib/a.py lib/legacy/b.py"),
+        ("include: ['*.py', '!lib/legacy']", "a.py lib/a.py legacy/c.py"),
+        ("exclude: [./a.py]", "lib/a.py lib/legacy/b.py legacy/c.py"),
+        ("exclude: [./lib/, '!./lib/a.py']", "a.py lib/a.py legacy/c.py"),
+    ],
+)
+def test_paths_are_read_as_people_type_them(text, covered):
+    read = parse_settings({PATH: text.encode()})
+    assert list(filter(read.covers, FILES)) == covered.split()
+    assert matching_nothing([*read.include, *read.exclude, "./b.py"], FILES) == ["./b.py"]
+    assert as_in_gitignore(read.options.include, chooses=True) == read.options.include
+
+
+def test_a_pattern_files_paths_and_pastes_are_read_alike():
+    def read(text):
+        return read_file("a.yml", text.encode(), UsualImports())
+
+    pattern = "language: python\nbefore: cart.total()\nafter: cart.add_up()\n"
+    assert read(f"{pattern}paths: [./shop/]").records[0].paths == ("/shop/",)
+    assert "curly quotes" in read(f"{pattern}paths: [\u201cshop\u201d]").mistakes[0].cause
+    assert "Markdown fence" in read(f"```\n{pattern}```").mistakes[0].cause
 
 
 def test_two_files_are_a_mistake():
@@ -121,6 +165,12 @@ class TestOnTheCommandLine:
         (clone / ".github/superpattern.yaml").write_text("exlude: []")
         assert main(["check", "--repo", str(clone)]) == 2
         assert ".github/superpattern.yaml:1: unknown key" in capsys.readouterr().err
+
+    def test_a_path_that_matches_no_file_is_named(self, clone, capsys):
+        for key, status in (("exclude", 1), ("include", 2)):
+            (clone / ".github/superpattern.yaml").write_text(f"{key}: [./lib]")
+            assert main(["check", "--repo", str(clone)]) == status
+            assert "'./lib'" in capsys.readouterr().err
 
     def test_without_a_file_its_parser_is_not_loaded(self, clone):
         (clone / ".github/superpattern.yaml").unlink()

@@ -3,7 +3,7 @@ import hashlib
 from markdown_it import MarkdownIt
 
 from bot.engine.model.results import FixedFile
-from bot.github.decisions import Decisions, FollowUp, Receipt, Receipts
+from bot.github.decisions import Decisions, FollowUp, Receipt, decisions_in, receipts_in
 from bot.github.facts import OwnComment
 from bot.github.patch_text import patch_offer
 from bot.github.reports import ignores_table
@@ -21,9 +21,8 @@ def ignore(text):
 def test_the_latest_answer_has_the_decisions_in_force():
     decisions = Decisions(True, True, (ignore("-->"),), FollowUp("maintainer", ("f1",)))
     receipts = [Receipt("second", 2, decisions), Receipt("first", 1), Receipt("refusal")]
-    read = Receipts(OwnComment(0, "", f"Text.\n\n{each.marker()}") for each in receipts)
-    assert read.latest.decisions == decisions
-    assert (read.has_answered("first"), read.has_answered("third")) == (True, False)
+    read = receipts_in(OwnComment(0, "", f"Text.\n\n{each.marker()}") for each in receipts)
+    assert decisions_in(read) == decisions
 
 
 def test_decisions_that_outgrow_a_marker_are_noticed():

@@ -109,3 +109,7 @@ def test_a_place_is_read_as_it_was_typed():
     lines = addressed_lines("/superpattern fix Shop/__init__.py:3, `.env:1` FK3X7QA.")
     [command] = commands_in(lines, "superpattern")
     assert command.ids == ("Shop/__init__.py:3", ".env:1", "fk3x7qa")
+    [command] = commands(
+        "/superpattern fix (f1), \u201cf2\u201d and ([id]/page.tsx:3); (shop)/a.py:1"
+    )
+    assert command.ids == ("f1", "f2", "[id]/page.tsx:3", "(shop)/a.py:1")

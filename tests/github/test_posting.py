@@ -7,7 +7,7 @@ from bot.engine.model.results import Coverage, Place
 from bot.github.actions import CreateCheckRun, CreateReview, EditReview
 from bot.github.facts import Posted, PostedReview, PullCommits
 from bot.github.ledger import Ledger
-from bot.github.markdown import fenced
+from bot.github.markdown import code_span, fenced
 from bot.github.posting import MOST_SUGGESTIONS, is_up_to_date, plan_posts
 from bot.github.review_text import MOST_BODY_BYTES
 from tests.github.values import CHANGE, finding, review_of
@@ -209,8 +209,10 @@ def test_more_places_than_a_marker_holds_cause_no_review_at_every_push():
     assert len(edit.body.encode()) <= MOST_BODY_BYTES
 
 
-def test_only_an_intact_marker_at_the_end_counts():
+def test_only_an_intact_marker_outside_code_counts():
     ledger = Ledger("summary", "base", "head", [])
     assert Ledger.read(f"text\r\n\r\n{ledger.marker()}\r\n") == ledger
+    assert Ledger.read(f"text\n\n{ledger.marker()} Thanks!\n\nAdded.") == ledger
+    assert Ledger.read(f"{code_span(ledger.marker())} quoted") is None
     assert Ledger.read(fenced(ledger.marker(), "diff")) is None
     assert Ledger.read(ledger.marker().replace(":", ":AAAA")) is None

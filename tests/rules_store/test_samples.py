@@ -1,15 +1,18 @@
-"""What format 1 wrote. Every later release must read it: add samples, and never change these."""
+"""What each release wrote. Every later one must read it: add samples, and never change these."""
 
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from bot.github.decisions import Decisions, FollowUp, Receipt
+from bot.github.decisions import Decisions, FollowUp, Receipt, Waiver
+from bot.github.facts import PostedCheck
 from bot.github.ledger import Ledger, ReportedPlace
 from bot.github.posting import finding_id_in
+from bot.github.pull_record import FixAttempt, KeptReview, PullRecord
 from bot.knowledge.file_format import read_file
 from bot.knowledge.usual_imports import UsualImports
 from rules_store.allowance import take_from_allowance
@@ -21,7 +24,9 @@ from rules_store.history import HistoryStore
 from rules_store.holdings import Holding, HoldingStore
 from rules_store.ignores import Ignore, IgnoreStore
 from rules_store.inbox import Delivery, Inbox, Request
+from rules_store.last_settings import LastSettingsStore
 from rules_store.patterns import PatternStore
+from rules_store.pulls import PullEntry
 from rules_store.record import Example, Instance, Landing, NewerFormatError, PatternRecord
 from rules_store.storage import SQLITE_FILE_NAME, open_storage
 from rules_store.turns import turns_in_force
@@ -65,6 +70,25 @@ DECISIONS = Decisions(True, True, (IGNORE,), FollowUp("maintainer", ("p1",)))
 RECEIPT = Receipt("thread-5", 3, DECISIONS, (REQUEST.asked_at, 5), ("pause",))
 
 
+WAIVED = replace(DECISIONS, waiver=Waiver("b" * 40, "maintainer"))
+PULL_RECORD = PullRecord(
+    3,
+    WAIVED,
+    {"pause": (REQUEST.asked_at, 5)},
+    ("thread-5",),
+    (KeptReview(6, "https://host/6", "N_6", "<!-- superpattern:AA== -->", "0" * 16),),
+    (PostedCheck(7, "b" * 40, "9:skipped", "skipped"),),
+    FixAttempt("thread-5", "b" * 40, "c" * 40, has_landed=True),
+    1.5,
+    "sample",
+    2.5,
+)
+
+
+async def _pull_record(storage):
+    return PullRecord.from_data(await PullEntry(storage, KEY, "9").read())
+
+
 async def _history(storage):
     history = HistoryStore(storage, KEY)
     await history.keep([], [RECORD])  # reads what was seen only once
@@ -99,31 +123,53 @@ READINGS = {
     "catch-up": (lambda s: CatchUpStore(s).mark(), MARK),
     "recovered": (lambda s: CatchUpStore(s).recovered_since(0, MARK), {"guid"}),
 }
+SECOND_READINGS = {
+    "inbox": (
+        READINGS["inbox"][0],
+        [
+            replace(
+                DELIVERY, commit="b" * 40, announced="0" * 12, announced_at=1.5, is_replayed=True
+            )
+        ],
+    ),
+    "catch-up": (READINGS["catch-up"][0], replace(MARK, lost_at=1.5)),
+    "pulls": (_pull_record, PULL_RECORD),
+    "settings": (lambda s: LastSettingsStore(s, KEY).get(), {"exclude": ["./lib"]}),
+}
+each_reading = pytest.mark.parametrize(
+    ("sample", "collection", "read", "expected"),
+    [
+        pytest.param(sample, name, *reading, id=f"{sample}-{name}")
+        for sample, readings in (("1", READINGS), ("2", SECOND_READINGS))
+        for name, reading in readings.items()
+    ],
+)
 
 
-def restore(folder, changed_collection=None):
+def restore(folder, sample, changed_collection=None):
     with closing(sqlite3.connect(folder / SQLITE_FILE_NAME, isolation_level=None)) as database:
-        database.executescript((FOLDER / "store.sql").read_text())
+        database.executescript((FOLDER.with_name(sample) / "store.sql").read_text())
         database.execute(
             "UPDATE entries SET value = json_set(value, '$.format', 99) WHERE collection LIKE ?",
             [f"{changed_collection}%"],
         )
 
 
-@pytest.mark.parametrize("collection", READINGS)
-async def test_the_sample_store_opens(tmp_path, collection):
-    read, expected = READINGS[collection]
-    restore(tmp_path)
+@each_reading
+async def test_the_sample_store_opens(tmp_path, sample, collection, read, expected):
+    restore(tmp_path, sample)
     async with open_storage(None, tmp_path) as storage:
         assert await read(storage) == expected
 
 
-@pytest.mark.parametrize("collection", READINGS)
-async def test_a_later_format_is_refused_and_says_what_to_do(tmp_path, collection):
-    restore(tmp_path, collection)
+@each_reading
+async def test_a_later_format_is_refused_and_says_what_to_do(
+    tmp_path, sample, collection, read, expected
+):
+    restore(tmp_path, sample, collection)
     async with open_storage(None, tmp_path) as storage:
         with pytest.raises(NewerFormatError, match=r"format 99.*upgrade Superpattern"):
-            await READINGS[collection][0](storage)
+            await read(storage)
 
 
 def test_the_sample_pattern_file_opens_and_a_later_one_is_refused():
@@ -140,3 +186,5 @@ def test_the_sample_markers_are_read():
         RECEIPT,
         "f1",
     )
+    later = Receipt.read((FOLDER.with_name("2") / "markers.txt").read_text())
+    assert later == replace(RECEIPT, decisions=WAIVED)

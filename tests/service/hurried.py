@@ -9,6 +9,7 @@ WAITS = {
     "bot.github.api.TOKEN_WAITS": (0.01, 0.1, 0.3, 0.6),
     "bot.service.catch_up.LOOK_SECONDS": 0.2,
     "bot.service.custody.ROUND_SECONDS": 0.5,
+    "bot.service.lag.LAG_SECONDS": 0.1,
     "bot.service.queue.POLL_SECONDS": 0.05,
     "bot.service.retries.RETRY_WAITS": (0.05, 0.1, 0.5),
 }

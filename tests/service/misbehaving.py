@@ -5,6 +5,7 @@ import signal
 import threading
 import warnings
 
+from bot.engine.model.results import Review
 from bot.knowledge.learning import mine_commits
 
 
@@ -34,6 +35,10 @@ def hoard(*_):
 def hoard_for_later(*_):
     threading.current_thread().held = b"x" * 100 * 2**20
     return "done"
+
+
+def review_in_part(*_):
+    return Review(limits_hit=("too many files",))
 
 
 def fail_on_code(*_):

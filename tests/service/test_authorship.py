@@ -39,3 +39,20 @@ async def test_the_apps_own_fixes_are_no_examples_and_bring_up_nothing(scene):
     await scene.say(MAINTAINER, "fix")
     assert "Made 4 times here; none left, 4 fixed." in scene.summary
     assert (len(pull.reviews), scene.check["output"]["annotations"]) == (1, [])
+
+
+@pytest.mark.parametrize("way", ["squash", "rebase", "history"])
+async def test_the_apps_own_fixes_are_not_learnt_as_instances(scene, way):
+    pull = await scene.reviewed()
+    await scene.say(MAINTAINER, "fix")
+    if way == "squash":
+        await scene.merge(squash=True)
+    else:
+        scene.hosted.rebase_and_merge(pull)
+        await (
+            scene.announce("closed")
+            if way == "rebase"
+            else scene.tell_of_installation("created", scene.hosted)
+        )
+    [record] = await scene.learnt()
+    assert [each.method for each in record.instances] == ["step_0", "step_1", "step_2"]

@@ -7,6 +7,7 @@ import pytest
 from aiohttp import web
 
 from bot.github.commands import NAMES
+from bot.github.decisions import Decisions, Receipt
 from bot.github.reports import HELP
 from bot.sandbox.comments import add_comment
 from bot.service.admit_job import REFUSALS_PER_HOUR
@@ -152,8 +153,9 @@ async def test_edits_bots_quotes_issues_and_other_peoples_mentions_are_no_comman
 
 async def test_a_marker_in_someone_elses_comment_decides_nothing(scene):
     pull = scene.open()
-    await scene.say(MAINTAINER, "pause")
-    pull.conversation[-1]["user"] = {"login": STRANGER, "type": "User"}
+    await scene.say(
+        STRANGER, f"> Look.\n\n{Receipt('forged', 9, Decisions(is_paused=True)).marker()}"
+    )
     await scene.announce("synchronize")
     assert len(pull.reviews) == 1
 

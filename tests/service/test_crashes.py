@@ -12,7 +12,7 @@ import pytest
 from tests.service.deployment import SERVE, WEB, WORKER, until
 from tests.service.stories import FixStory, ReviewStory
 
-REVIEW_STEPS, FIX_STEPS = 13, 19
+REVIEW_STEPS, FIX_STEPS = 13, 21
 
 
 class Hold:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.service import misbehaving
 from tests.service.scenario import AUTHOR, MAINTAINER
 
 PATH = ".github/superpattern.yml"
@@ -79,6 +80,52 @@ async def test_a_mistake_is_reported_in_the_check_run_and_stops_a_fix(scene):
     scene.hosted.set_branch("main", scene.hosted.commit({PATH: ""}, pull.base_sha))
     await scene.click(MAINTAINER)
     assert len(pull.reviews) == 1
+
+
+async def test_a_mistake_leaves_the_last_good_settings_in_force(scene):
+    good = "fail_check: true\nexclude: [reports.py]\n"
+    pull = await scene.reviewed(good)
+    scene.land({PATH: f"{good}max_place: 3"})
+    await scene.push({"notes.txt": ""})
+    assert (scene.check["head_sha"], scene.check["conclusion"]) == (pull.head, "failure")
+    assert f"{PATH}:3: unknown key 'max_place'" in scene.check["output"]["summary"]
+    assert (await scene.say(MAINTAINER, "fix")).startswith("Fixed 1 place")
+    await scene.propose({PATH: good})
+    assert scene.check["conclusion"] == "success"
+    assert scene.check["output"]["title"].endswith("the settings file has a mistake")
+
+
+async def test_with_no_good_settings_yet_nothing_is_learnt_and_only_the_mend_passes(scene):
+    await scene.reviewed("fail_check: true\nexlude: [jobs.py]")
+    assert scene.check["conclusion"] == "failure"
+    await scene.merge()
+    await scene.tell_of_installation("created", scene.hosted)
+    assert await scene.learnt() == []
+    await scene.propose({PATH: "fail_check: true"})
+    assert scene.check["conclusion"] == "neutral"
+
+
+@pytest.mark.parametrize("review", [misbehaving.review_in_part, misbehaving.fail_on_code])
+async def test_what_was_not_reviewed_fails_the_check_until_waived(scene, monkeypatch, review):
+    monkeypatch.setattr("bot.service.retries.RETRY_WAITS", (0.0,))
+    monkeypatch.setattr("bot.service.pull_work.review_with", review)
+    await scene.reviewed("fail_check: true")
+    assert "`/superpattern waive`" in scene.check["output"]["summary"]
+    assert (await scene.say(AUTHOR, "waive")).endswith("needs write access.")
+    await scene.say(MAINTAINER, "waive")
+    assert f"waived by {MAINTAINER}" in scene.check["output"]["summary"]
+    await scene.push({"notes.txt": ""})
+    conclusions = [run["conclusion"] for run in scene.hosted.check_runs]
+    assert conclusions == ["failure", "neutral", "failure"]
+
+
+async def test_a_path_that_matches_no_file_is_named_and_including_nothing_does_not_pass(scene):
+    await scene.reviewed("exclude: [./reports.py, ./report.py]")
+    assert "1 place is left" in scene.summary
+    assert scene.check["output"]["summary"].endswith("or pattern files: `./report.py`.")
+    await scene.reviewed("include: [source/]\nfail_check: true")
+    assert scene.check["conclusion"] == "failure"
+    assert scene.check["output"]["title"] == "Not reviewed: no file matches the settings' include"
 
 
 async def test_the_places_of_a_kind_that_is_disabled_later_are_not_called_fixed(scene):

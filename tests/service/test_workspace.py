@@ -45,6 +45,17 @@ async def test_a_child_stays_for_one_repository_and_is_replaced_if_killed(github
         assert len({first, other, back, await pid_for(1)}) == 4
 
 
+async def test_a_fetch_takes_the_memory_that_its_jobs_warm_child_holds(github, tmp_path):
+    settings = settings_for(github, tmp_path).model_copy(update={"superpattern_review_mb": 220})
+    with closing(Workspace(settings)) as workspace:
+        async with workspace.clone_of(Holding(1, 1)) as clone:
+            await clone.run(misbehaving.hoard_for_later)
+            warm = await clone.run(misbehaving.own_pid)
+            with pytest.raises(LimitExceeded):
+                await workspace.fetch(clone.path, misbehaving.hoard, is_background=False)
+            assert await clone.run(misbehaving.own_pid) != warm
+
+
 async def fill(cache, repository_id, kilobytes):
     async with cache.using(str(repository_id)) as clone:
         clone.mkdir(exist_ok=True)

@@ -12,8 +12,9 @@ from bot.service.recalling import progress_of
 
 
 async def explain(order: Order) -> str:
-    change, finding = await order.look_up(await order.one_id())
-    return reports.explanation(change, finding, (await order.work.commits()).links)
+    found = [await order.look_up(id) for id in (await order.targets()).ids]
+    links = (await order.work.commits()).links
+    return paragraphs(*(reports.explanation(change, entry, links) for change, entry in found))
 
 
 async def status(order: Order) -> str:

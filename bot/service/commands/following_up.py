@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Collection
 from dataclasses import replace
 
 from bot.engine.model.results import Review
@@ -15,6 +16,7 @@ from bot.github.patch_text import patch_offer
 from bot.outline import change_label
 from bot.service.commands.fixing import commit_fixes, fixed_count, with_remarks
 from bot.service.commands.order import Declined, Order, require_settings
+from bot.service.commands.workflows import WORKFLOW_OBSTACLE, Split, split_at_workflows
 from bot.service.pull_work import PullWork
 from bot.service.recalling import review_with
 
@@ -49,25 +51,35 @@ async def open_follow_up(work: PullWork, wish: FollowUp) -> str:
     # What was known before the merge, so that the places have the ids that people were shown.
     known = await work.knowledge(pull.base_branch, commits.base_tip, is_past=True)
     known = replace(known, base=replace(known.base, tip=base))
-    authorship, options = commits.authorship, await work.options(only=wish.ids)
+    authorship = commits.authorship
     clone = await work.clone(
         commits.merge_base, commits.head, base, *known.commits, *authorship.commits
     )
     undone = await clone.run(commit_without, base, commits.merge_base, commits.head)
-    review = await clone.run(review_with, undone, base, known, options, authorship)
-    if not review.fixed_files:
-        raise Declined(with_remarks("No fix is left for a follow-up.", review))
+
+    async def review_without(held: Collection[str]) -> Review:
+        options = await work.options(only=wish.ids, without=held)
+        return await clone.run(review_with, undone, base, known, options, authorship)
+
+    whole = await review_without(())
+    if not whole.fixed_files:
+        raise Declined(with_remarks("No fix is left for a follow-up.", whole))
+    split = await split_at_workflows(whole, review_without)
+    if not split.committable.fixed_files:
+        return _patch_instead(WORKFLOW_OBSTACLE, whole)
     title = f"Finish the change from #{pull.number}"
     try:
-        await _create_branch(work, name, base, review, title)
-        body = _description(review, wish, pull.number)
+        await _create_branch(work, name, base, split.committable, title)
+        body = _description(split, wish, pull.number)
         number = await branches.open_pull_request(name, pull.base_branch, title, body)
     except Refused as refusal:
-        return paragraphs(
-            f"I can't open the follow-up: GitHub refused ({clause(str(refusal))}).",
-            patch_offer(review.fixed_files),
-        )
-    return with_remarks(f"Opened #{number}, which fixes {fixed_count(review)}.", review)
+        return _patch_instead(f"GitHub refused ({clause(str(refusal))})", whole)
+    opened = f"Opened #{number}, which fixes {fixed_count(split.committable)}."
+    return paragraphs(with_remarks(opened, whole), split.rest_text)
+
+
+def _patch_instead(obstacle: str, review: Review) -> str:
+    return paragraphs(f"I can't open the follow-up: {obstacle}.", patch_offer(review.fixed_files))
 
 
 def _branch_name(pull_number: int, wish: FollowUp) -> str:
@@ -88,7 +100,8 @@ async def _create_branch(
     await branches.create(name, commit)
 
 
-def _description(review: Review, wish: FollowUp, pull_number: int) -> str:
+def _description(split: Split, wish: FollowUp, pull_number: int) -> str:
+    review = split.committable
     changes = [
         f"- {short_code(change_label(change.before, change.after))}"
         for change in review.patterns
@@ -98,5 +111,6 @@ def _description(review: Review, wish: FollowUp, pull_number: int) -> str:
         f"Makes the change from #{pull_number} in the {fixed_count(review)} that it left, "
         f"as @{wish.requested_by} asked.",
         "\n".join(changes[:_MOST_CHANGES_LISTED]),
-        with_remarks("", review),
+        with_remarks("", split.whole),
+        split.rest_text,
     )

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from datetime import UTC, datetime
 
-from bot.github.commands import as_keyword
+from bot.github.decisions import ignore_topic
 from bot.github.markdown import short_code
 from bot.github.reports import ignores_table
-from bot.outline import change_label, ids_in
+from bot.outline import change_label
 from bot.service.commands.order import Order, require_among
-from bot.words import clipped
+from bot.words import clipped, listed
 from rules_store.catalog import shipped_patterns
 from rules_store.ignores import Ignore
 
@@ -19,45 +19,46 @@ _MOST_REASON_CHARACTERS = 200
 async def ignore(order: Order) -> str:
     work = order.work
     await order.require_leave_to_silence()
-    records = {each.id: each for each in (*shipped_patterns(), *await work.context.patterns.all())}
-    id, words = await order.one_id(), order.command.words[1:]
-    # In a thread, a first word that is no id starts the scope or the reason.
-    if order.implied_id and id not in (*records, *ids_in(await order.full_review())):
-        id, words = order.implied_id, order.command.words
-    scope = as_keyword(words[0]) if words and as_keyword(words[0]) in ("here", "repo") else ""
-    if scope == "repo":
+    targets = await order.targets()
+    if is_everywhere := targets.scope == "repo":
         await order.require_write("ignore … repo")
-    if record := records.get(id):
-        subject = change_label(record.before, record.after)
+    subjects = {id: await _subject(order, id) for id in targets.ids}
+    for id in subjects:
+        order.take_up(ignore_topic(id))
+    reason, today = clipped(targets.reason, _MOST_REASON_CHARACTERS), datetime.now(UTC).date()
+    entries = [
+        Ignore(id, subject, order.request.sender, today.isoformat(), reason, work.pull.number)
+        for id, subject in subjects.items()
+    ]
+    if is_everywhere:
+        for entry in entries:
+            await work.context.ignores.save(entry)
     else:
-        subject = await _subject(order, id)
-    order.take_up(f"ignore {id}")
-    reason = clipped(" ".join(words[1:] if scope else words), _MOST_REASON_CHARACTERS)
-    today = datetime.now(UTC).date().isoformat()
-    entry = Ignore(id, subject, order.request.sender, today, reason, work.pull.number)
-    if scope == "repo":
-        await work.context.ignores.save(entry)
-    else:
-        order.decide(ignores=(*_others_here(order, id), entry))
-    where = "repository" if scope == "repo" else "pull request"
-    return f"Ignoring {short_code(subject)} in this {where}."
+        kept = await _out_of_reach(order)  # taking one over would be a way to undo it
+        by_id = {each.id: each for each in (*work.decisions.ignores, *entries, *kept)}
+        order.decide(ignores=tuple(by_id.values()))
+    where = "repository" if is_everywhere else "pull request"
+    return f"Ignoring {listed(list(map(short_code, subjects.values())))} in this {where}."
 
 
 async def unignore(order: Order) -> str:
-    context, id = order.work.context, await order.one_id()
+    work, context, ids = order.work, order.work.context, (await order.targets()).ids
     everywhere = {each.id for each in await context.ignores.all()}
     quiet = await context.feedback.quiet_patterns()
-    here = {each.id for each in order.work.decisions.ignores}
-    if id in everywhere | quiet:
+    silenced = everywhere | quiet | {each.id for each in work.decisions.ignores}
+    if (everywhere | quiet | {each.id for each in await _out_of_reach(order)}) & set(ids):
         await order.require_write()
-    order.take_up(f"ignore {id}")
-    require_among(id, here | everywhere | quiet, "is ignored")
-    if id in everywhere:
+    for id in ids:
+        # Even if it is not ignored yet, since that command's event may be late.
+        if id in silenced or await order.sender_may_write():
+            order.take_up(ignore_topic(id))
+        require_among(id, silenced, "is ignored")
+    for id in everywhere.intersection(ids):
         await context.ignores.remove(id)
-    if id in quiet:
+    for id in quiet.intersection(ids):
         await context.feedback.pardon(id)
-    order.decide(ignores=_others_here(order, id))
-    return f"No longer ignoring {short_code(id)}."
+    order.decide(ignores=tuple(each for each in work.decisions.ignores if each.id not in ids))
+    return f"No longer ignoring {listed(list(map(short_code, ids)))}."
 
 
 async def ignored(order: Order) -> str:
@@ -65,11 +66,16 @@ async def ignored(order: Order) -> str:
 
 
 async def _subject(order: Order, id: str) -> str:
+    records = (*await order.work.context.patterns.all(), *shipped_patterns())
+    if record := next((each for each in records if each.id == id), None):
+        return change_label(record.before, record.after)
     change, finding = await order.look_up(id)
     if finding is None:
         return change_label(change.before, change.after)
     return " in ".join(filter(None, (finding.place.unit, finding.place.path)))
 
 
-def _others_here(order: Order, id: str) -> tuple[Ignore, ...]:
-    return tuple(each for each in order.work.decisions.ignores if each.id != id)
+async def _out_of_reach(order: Order) -> list[Ignore]:
+    """Without write access, an author can change only their own."""
+    others = [each for each in order.work.decisions.ignores if each.by != order.request.sender]
+    return others if others and not await order.sender_may_write() else []

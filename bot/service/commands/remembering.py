@@ -7,10 +7,10 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from bot.engine.model.results import PatternSummary
-from bot.github.markdown import short_code
+from bot.github.markdown import paragraphs, short_code
 from bot.knowledge.pattern_files import FOLDER
 from bot.outline import change_label
-from bot.service.commands.order import Declined, Order, require_among
+from bot.service.commands.order import Declined, Order, outcome_of, require_among
 from bot.service.merges import check_others_for
 from rules_store.merging import canonical_id
 from rules_store.patterns import StoredPatterns
@@ -20,9 +20,14 @@ _ORIGIN = "a known change in this repository"
 
 
 async def remember(order: Order) -> str:
-    context = order.work.context
     await order.require_write()
-    change, _ = await order.look_up(await order.one_id())
+    found = [await order.look_up(id) for id in (await order.targets()).ids]
+    changes = {change.id: change for change, _ in found}.values()
+    return paragraphs(*[await outcome_of(_remember(order, each)) for each in changes])
+
+
+async def _remember(order: Order, change: PatternSummary) -> str:
+    context = order.work.context
     if change.record is None:
         raise Declined("That change holds only in this pull request's context, so I can't keep it.")
     order.take_up(f"remember {change.record.id}")
@@ -50,10 +55,14 @@ async def remember(order: Order) -> str:
 
 
 async def forget(order: Order) -> str:
-    patterns = order.work.context.patterns
     await order.require_write()
+    ids = (await order.targets()).ids
+    return paragraphs(*[await outcome_of(_forget(order, id)) for id in ids])
+
+
+async def _forget(order: Order, id: str) -> str:
+    patterns = order.work.context.patterns
     known = {record.id: record for record in await patterns.all() if not record.needs_context}
-    id = await order.one_id()
     if id == order.implied_id:
         id = (await order.look_up(id))[0].id
     order.take_up(f"remember {id}")

@@ -1,12 +1,12 @@
-"""`review`, `pause` and `resume`."""
+"""`review`, `pause`, `resume` and `waive`."""
 
 from __future__ import annotations
 
-from bot.github.check_run import mistake_check_run
 from bot.github.commands import TRIGGER
+from bot.github.decisions import Waiver
 from bot.github.review_text import gaps_note
 from bot.service.commands.order import Order, require_settings
-from bot.service.review_job import publish_review
+from bot.service.review_job import check_run_without_settings, publish_review
 from bot.words import counted
 
 
@@ -17,10 +17,8 @@ async def review(order: Order) -> str:
     if is_rerun and not work.pull.is_open:
         return ""
     order.require_open()
-    if is_rerun and work.settings_mistake:
-        await work.github.perform(
-            work.pull.number, mistake_check_run(work.pull, work.settings_mistake)
-        )
+    if is_rerun and not work.in_force.is_known:
+        await work.logbook.post(await check_run_without_settings(work))
         return ""
     require_settings(work)
     order.decide(was_review_asked=True)
@@ -47,3 +45,11 @@ async def resume(order: Order) -> str:
         return "Reviews are not paused here."
     order.decide(is_paused=False)
     return "Resumed."
+
+
+async def waive(order: Order) -> str:
+    await order.require_write()
+    order.require_open()
+    head = order.work.pull.head
+    order.decide(waiver=Waiver(head, order.request.sender))
+    return f"What was not reviewed in {head} does not fail the check. Findings still do."
