@@ -121,3 +121,22 @@ async def test_with_nothing_but_a_workflow_left_there_is_only_the_patch(scene):
     answer = await scene.say(MAINTAINER, "fix")
     assert answer.startswith("I can't commit the fix for 1 place: GitHub does not let me change")
     assert ("git apply" in answer, scene.pull.head) == (True, before)
+
+
+async def test_what_runs_waits_for_the_workflow_and_prose_does_not(scene, tmp_path):
+    def files(name):
+        return {
+            "settings.py": f'import os\n\nLIMIT = os.environ["{name}"]\n',
+            "README.md": f"Set `{name}` first.\n",
+            "Dockerfile": f"ENV {name}=5\n",
+            ".github/workflows/ci.yml": f"env:\n  {name}: 5\n",
+        }
+
+    old, new = files("SHOP_MAX_ROWS"), files("SHOP_ROW_LIMIT")
+    scene.land(old)
+    pull = await scene.propose({"settings.py": new["settings.py"]})
+    answer = await scene.say(MAINTAINER, "fix")
+    fixed = [path for path in new if scene.hosted.read(pull.head, path) == new[path].encode()]
+    assert fixed == ["settings.py", "README.md"]
+    run_offered_command(scene, answer, tmp_path / "clone")
+    assert {path: (tmp_path / "clone" / path).read_text() for path in new} == new
