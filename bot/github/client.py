@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, MutableMapping
+from collections.abc import Awaitable, Callable, Collection, Iterator, MutableMapping
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from http import HTTPStatus
 from typing import Any, assert_never
@@ -11,14 +12,15 @@ import gidgethub
 import structlog
 
 from bot.github.actions import Action, CreateCheckRun, CreateReview, EditReview, Suggestion
-from bot.github.api import Api
+from bot.github.api import DIFF_FAILURES, Api, raising_refusals
 from bot.github.branches import Branches
 from bot.github.commits import Commits
 from bot.github.conversation import Conversation
-from bot.github.facts import PullCommits, PullRequest, Repository
-from bot.github.overview import Overview, read_overview
+from bot.github.facts import PostedCheck, PostedReview, PullCommits, PullRequest, Repository
+from bot.github.overview import Overview, read_overview, read_settings_files
 
 CHECK_NAME = "Superpattern"
+_TRIES_FOR_A_DIFF = 2
 
 log = structlog.get_logger()
 
@@ -50,6 +52,17 @@ class RepositoryClient:
         self._api = api
         self._permission_cache = permission_cache
         self._root = repository.api_path
+
+    @contextmanager
+    def before_each_write(self, prepare: Callable[[], Awaitable[None]]) -> Iterator[None]:
+        self._api.before_write.append(prepare)
+        try:
+            yield
+        finally:
+            self._api.before_write.remove(prepare)
+
+    async def settings_files(self) -> dict[str, bytes | None]:
+        return await read_settings_files(self._api, self.repository)
 
     def conversation(self, pull_number: int) -> Conversation:
         return Conversation(self._api, self.repository, pull_number)
@@ -99,8 +112,15 @@ class RepositoryClient:
         return str(merge["parents"][0]["sha"])
 
     async def patches(self, number: int, paths: Collection[str]) -> dict[str, str]:
-        """Of those paths. Unchanged, binary and very large files have none."""
-        patches, wanted = {}, set(paths)
+        """Of those paths. Unchanged, binary and very large files have none, nor has a huge diff."""
+        for _ in range(_TRIES_FOR_A_DIFF):
+            with suppress(*DIFF_FAILURES), raising_refusals():
+                return await self._patches(number, set(paths))
+        log.warning("no diff from GitHub; reviewing without suggestions")
+        return {}
+
+    async def _patches(self, number: int, wanted: set[str]) -> dict[str, str]:
+        patches = {}
         files = self._api.getiter(f"{self._root}/pulls/{number}/files?per_page=100")
         while wanted and (file := await anext(files, None)):
             if file["filename"] in wanted and "patch" in file:
@@ -108,29 +128,31 @@ class RepositoryClient:
             wanted.discard(file["filename"])
         return patches
 
-    async def check_ids(self, commit: str) -> tuple[str, ...]:
-        """The external ids of the App's check runs, oldest first."""
-        check_runs = self._api.getiter(
+    async def check_runs(self, commit: str) -> list[PostedCheck]:
+        """The App's own, oldest first."""
+        runs = self._api.getiter(
             f"{self._root}/commits/{commit}/check-runs"
             f"?check_name={CHECK_NAME}&app_id={self.app.id}&filter=all&per_page=100",
             iterable_key="check_runs",
         )
-        runs = sorted([(run["id"], run["external_id"] or "") async for run in check_runs])
-        return tuple(external_id for _, external_id in runs)
+        return sorted([_posted_check(run) async for run in runs])
 
-    async def perform(self, pull_number: int, action: Action) -> None:
+    async def perform(self, pull_number: int, action: Action) -> PostedReview | PostedCheck:
         reviews_url = f"{self._root}/pulls/{pull_number}/reviews"
         match action:
             case CreateReview():
-                await self._create_review(reviews_url, action)
+                review = await self._create_review(reviews_url, action)
             case EditReview():
-                await self._api.put(f"{reviews_url}/{action.review_id}", data={"body": action.body})
+                url = f"{reviews_url}/{action.review_id}"
+                review = await self._api.put(url, data={"body": action.body})
             case CreateCheckRun():
-                await self._api.post(f"{self._root}/check-runs", data=_check_run_data(action))
+                url = f"{self._root}/check-runs"
+                return _posted_check(await self._api.post(url, data=_check_run_data(action)))
             case _:
                 assert_never(action)
+        return PostedReview(review["id"], review["html_url"], action.body, review["node_id"])
 
-    async def _create_review(self, url: str, review: CreateReview) -> None:
+    async def _create_review(self, url: str, review: CreateReview) -> Any:
         data = {
             "commit_id": review.commit_id,
             "event": "COMMENT",
@@ -138,13 +160,17 @@ class RepositoryClient:
             "comments": [_comment_data(suggestion) for suggestion in review.suggestions],
         }
         try:
-            await self._api.post(url, data=data)
+            return await self._api.post(url, data=data)
         except gidgethub.BadRequest as error:
             if error.status_code != HTTPStatus.UNPROCESSABLE_ENTITY or not review.suggestions:
                 raise
             # One bad anchor rejects the whole review, and GitHub does not say which.
             log.warning("suggestions refused; posting the review without them")
-            await self._create_review(url, replace(review, suggestions=()))
+            return await self._create_review(url, replace(review, suggestions=()))
+
+
+def _posted_check(run: Any) -> PostedCheck:
+    return PostedCheck(run["id"], run["head_sha"], run["external_id"] or "", run["conclusion"])
 
 
 def _comment_data(suggestion: Suggestion) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import os
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from gidgethub.apps import get_jwt
 from pydantic import Field, SecretStr, ValidationError, field_validator
@@ -41,9 +41,9 @@ class Settings(BaseSettings):
     port: int = Field(default=8000, ge=0, le=65535)
     superpattern_data_dir: Path = Field(default_factory=default_data_dir)
     superpattern_metrics_token: SecretStr | None = None
-    # The defaults fit one process and its children into 512 MB.
+    # The defaults fit one process and its children into 450 MB.
     superpattern_jobs: int = Field(default=1, ge=1)
-    superpattern_review_mb: int = Field(default=380, ge=1)
+    superpattern_review_mb: int = Field(default=300, ge=1)
     superpattern_review_seconds: int = Field(default=180, ge=1)
     superpattern_fetch_mb: int = Field(default=500, ge=1)
     superpattern_cache_mb: int = Field(default=1000, ge=0)
@@ -54,6 +54,12 @@ class Settings(BaseSettings):
         if url and url.startswith("rediss://") and not self.redis_verify_tls:
             return f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=none"
         return url
+
+    @property
+    def accepts_any_redis_certificate(self) -> bool:
+        parts = urlsplit(self.store_url or "")
+        demanded = parse_qs(parts.query).get("ssl_cert_reqs", ["required"])[0]
+        return parts.scheme == "rediss" and demanded.lower() == "none"
 
     @field_validator("github_private_key")
     @classmethod
