@@ -127,6 +127,10 @@ class _OutOfMemory(LimitExceeded):
 
 
 def _new_pool(is_background: bool) -> ProcessPoolExecutor:
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(_PRELOADED)
+    context: multiprocessing.context.BaseContext
+    if "forkserver" in multiprocessing.get_all_start_methods():
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(_PRELOADED)
+    else:  # on Windows, where only the demo runs
+        context = multiprocessing.get_context("spawn")
     return ProcessPoolExecutor(1, context, initializer=partial(in_child.prepare, is_background))

@@ -31,7 +31,8 @@ class ChildCrash(Exception):
 
 
 def prepare(is_background: bool) -> None:
-    os.nice(_BACKGROUND_NICENESS if is_background else _NICENESS)
+    if hasattr(os, "nice"):  # not on Windows
+        os.nice(_BACKGROUND_NICENESS if is_background else _NICENESS)
     if is_background:
         collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C lets the running job finish

@@ -48,6 +48,18 @@ for name in {list(COMMANDS)}:
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_the_demo_runs_where_no_process_can_fork(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import multiprocessing.context, os\n"
+        "del os.nice, multiprocessing.context._concrete_contexts['forkserver']\n"
+        "multiprocessing.get_all_start_methods = lambda: ['spawn']\n"
+    )
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, (tmp_path, ROOT)))}
+    command = [sys.executable, "-m", "bot", "demo"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert (done.returncode, "Review by" in done.stdout) == (0, True)
+
+
 def test_a_checkout_with_crlf_gives_the_same_review_and_keeps_its_line_ends(request_, check):
     expected = report(check)
     git(request_.folder, "config", "core.autocrlf", "true")
