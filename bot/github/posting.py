@@ -138,7 +138,7 @@ def fixed_places(
     if review.limits_hit:
         return []
     still_found = {finding.id for finding in (*review.findings, *review.hints)}
-    still_made = {change.id for change in review.patterns}
+    still_made = {change.id for change in review.changes_made}
     unread = {path for path, _ in review.skipped}
     return [
         place

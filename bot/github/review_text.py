@@ -114,7 +114,7 @@ def _sections(
         if at < _MOST_CHANGES_LISTED:
             text = change_text(change, own, layout.links, layout.length)
             sections.append(paragraphs(headings.pop(change.is_broken, ""), text))
-    finished = [pattern for pattern in review.patterns if pattern.id in done]
+    finished = [pattern for pattern in review.changes_made if pattern.id in done]
     sections += [finished_text(each, done[each.id], layout.length) for each in finished]
     return sections[:_MOST_CHANGES_LISTED], len(changes) + len(finished)
 

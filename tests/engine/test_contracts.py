@@ -221,3 +221,12 @@ def test_a_long_signature_is_shown_by_the_lines_that_changed(pull):
     base["a.py"] = "from mail import send\nsend(urgent=True)\n"
     [pattern, *_] = pull(base, {"mail.py": send.format("")}).review().patterns
     assert (pattern.before, pattern.after) == ("def send(\n    urgent=False,", "def send(")
+
+
+@pytest.mark.parametrize("head", [".. class:: Oven({})", "### `bakery.Oven({})`"])
+def test_a_page_that_gives_the_old_signature(pull, head):
+    oven = "class Oven:\n    def __init__(self, heat, racks=(1, 2){}): ...\n"
+    whole, part = head.format("heat[, racks=(1, 2)]"), head.format("heat")
+    base = {"bakery.py": oven.format(""), "docs/a.rst": f"{part}\n\n{whole}\n"}
+    review = pull(base, {"bakery.py": oven.format(", fan=False")}).review()
+    assert places(review) == [("docs/a.rst", 3)]

@@ -55,7 +55,7 @@ class Passage:
 class Dismissal:
     subject: Subject
     at: Node | Passage | None  # None if it is about the whole pattern
-    why: str
+    why: str = ""  # with none, it only says that the change is made, so that fixed places are known
 
 
 Outcome = Candidate | Passage | Dismissal

@@ -62,13 +62,15 @@ def conclude(outcomes: Sequence[Outcome], analysis: Analysis) -> Review:
             if after and before and before != after.content:
                 files.append(FixedFile(file.path, before, after.content))
             hints += report.findings_of(doubted, fix_file(file, doubted))
-    explained = dismissals if options.explain else []
+    explained = [each for each in dismissals if each.why] if options.explain else []
+    made = [each.subject for each in dismissals if each.at is None]
     subjects = [
         *(e.subject for e in everything),
         *analysis.patterns,
-        *(each.subject for each in dismissals if each.at is None),
+        *(each for each in made if not isinstance(each, PatternSummary)),
         *(d.subject for d in explained),
     ]
+    listed = {each.id for each in subjects}
     review = Review(
         _summaries(subjects, findings),
         tuple(findings),
@@ -78,6 +80,9 @@ def conclude(outcomes: Sequence[Outcome], analysis: Analysis) -> Review:
         tuple(pull.limits_hit),
         tuple(map(report.dropped_of, explained)),
         _coverage(analysis),
+        tuple(
+            {e.id: e for e in made if isinstance(e, PatternSummary) and e.id not in listed}.values()
+        ),
     )
     return without_secrets(review, pull)
 

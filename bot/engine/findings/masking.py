@@ -19,6 +19,7 @@ def without_secrets(review: Review, pull: PullRequest) -> Review:
     return replace(
         review,
         patterns=tuple(map(masker.of_summary, review.patterns)),
+        finished=tuple(map(masker.of_summary, review.finished)),
         findings=tuple(map(masker.of_finding, review.findings)),
         hints=tuple(map(masker.of_finding, review.hints)),
     )

@@ -160,6 +160,11 @@ class Review:
     limits_hit: tuple[str, ...] = ()  # if any, the review is partial; each names its limit
     dropped: tuple[Dropped, ...] = ()
     coverage: Coverage = Coverage()
+    finished: tuple[PatternSummary, ...] = ()  # other changes of text, which left no place behind
+
+    @property
+    def changes_made(self) -> tuple[PatternSummary, ...]:
+        return (*self.patterns, *self.finished)
 
     def findings_of(self, pattern: PatternSummary) -> list[Finding]:
         return [finding for finding in self.findings if finding.pattern_id == pattern.id]

@@ -114,6 +114,7 @@ def _left_by(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse | Passa
             yield from signatures.unfit_uses(upheaval, pull)
             yield from signatures.namesakes_that_refuse_it(upheaval, pull)
             yield from descriptions.stale_documentation(upheaval, pull)
+            yield from descriptions.stale_signatures(upheaval, pull)
             yield from descriptions.stale_declarations(upheaval, pull)
         case Fate.MADE_ASYNC:
             yield from contracts.calls_not_awaited(upheaval, pull)

@@ -12,9 +12,17 @@ from bot.engine.detectors.broken_use.signatures import function_named_by, rename
 from bot.engine.detectors.broken_use.uses import StaleUse, fact_of
 from bot.engine.detectors.candidates import Passage
 from bot.engine.model.results import Fact, Kind
+from bot.engine.search.words import holders
 from bot.engine.symbols import classes, names
 from bot.engine.syntax.nodes import Node, Role
+from bot.engine.syntax.past import looks_back
+from bot.engine.syntax.paths import is_document, is_test
 
+_SIGNATURE = (
+    rb"(?m)^[ \t]*(\.\. [\w:]+:: |#+ )[`*]*(\w+\.)*(?P<name>%b)\((?P<listed>([^()]|\([^()]*\))*)\)"
+)
+_WITHIN_A_VALUE = re.compile(r"""\([^()]*\)|"[^"]*"|'[^']*'""")
+_FEWEST_TO_BE_KNOWN_BY = 2
 _DOCUMENTED = ("line still documents it", "lines still document it")
 
 
@@ -50,6 +58,32 @@ def _fact(upheaval: Upheaval, old: str, new: str) -> Fact:
     what = "became {2}" if new else "was removed"
     wording = f"the parameter {{1}} of {{0}} {what} {{here}}"
     return replace(fact, wording=wording, quotes=(fact.quotes[0], old, new), remainder=_DOCUMENTED)
+
+
+def stale_signatures(upheaval: Upheaval, pull: PullRequest) -> Iterator[Passage]:
+    """A page that gives the function with all of its old parameters, and only those."""
+    old, new = _functions(upheaval)
+    if old is None or new is None or is_test(new.source.path):
+        return
+    before, after = ([name for name in _parameter_names(f) if name] for f in (old, new))
+    fact, language = fact_of(upheaval), new.source.language
+    name, differing = fact.quotes[0], set(before) ^ set(after)
+    if len(before) < _FEWEST_TO_BE_KNOWN_BY or language.is_private(name):
+        return
+    if all(map(language.is_private, differing)):
+        return
+    for path in filter(is_document, holders(pull.head, [name])[name]):
+        page = pull.head.text(path) if pull.files.is_reviewed(path) else None
+        heads = re.finditer(_SIGNATURE % re.escape(name.encode()), page.text) if page else ()
+        for head in heads:
+            listed = re.findall(
+                r"(?:^|,)[\s\\*\[]*(\w+)", _WITHIN_A_VALUE.sub("", head["listed"].decode())
+            )
+            if page and listed == before and not looks_back(page, head.start()):
+                stated = replace(
+                    fact, remainder=("page gives the old one", "pages give the old one")
+                )
+                yield Passage(Kind.BROKEN_USE, upheaval, stated, page, *head.span("name"))
 
 
 def stale_declarations(upheaval: Upheaval, pull: PullRequest) -> Iterator[StaleUse]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from bot.engine.change.analysis import Analysis
-from bot.engine.detectors.candidates import Outcome
+from bot.engine.detectors.candidates import Dismissal, Outcome
 from bot.engine.detectors.dead_name import (
     addresses,
     anchors,
@@ -24,6 +24,8 @@ from bot.engine.detectors.dead_name import (
 )
 from bot.engine.detectors.dead_name.losses import outcomes_of
 from bot.engine.detectors.dead_name.removals import Removals
+
+_MOST_LISTED = 400
 
 
 def detect(analysis: Analysis) -> Iterator[Outcome]:
@@ -41,4 +43,8 @@ def detect(analysis: Analysis) -> Iterator[Outcome]:
         *members.leftovers(analysis.upheavals, pull),
         *deprecations.leftovers(analysis.upheavals, removals),
     )
-    return outcomes_of(leftovers, pull)
+    yield from outcomes_of(leftovers, pull)
+    longest = removals.not_written_again()[:_MOST_LISTED]
+    gone = (each.loss(each.sites[0]) for each in longest if each.sites)
+    for loss in (*gone, *files.losses_in(pull).values(), *anchors.losses_in(pull)):
+        yield Dismissal(loss.summary, None)

@@ -30,16 +30,28 @@ Anchors = dict[str, int]  # with their lines
 
 
 def leftovers(pull: PullRequest) -> Iterator[Leftover]:
+    for diff, labels, targets, headings in _pages_with_losses(pull):
+        yield from _of_labels(labels, pull)
+        yield from _of_link_targets(targets, diff.new_path, pull) if targets else ()
+        yield from _of_headings(headings, diff, pull) if headings else ()
+
+
+def losses_in(pull: PullRequest) -> list[Loss]:
+    return [loss for _, *kinds in _pages_with_losses(pull) for own in kinds for loss in own]
+
+
+def _pages_with_losses(
+    pull: PullRequest,
+) -> Iterator[tuple[LineDiff, list[Loss], list[Loss], list[Loss]]]:
     for diff in pull.line_diffs:
         removed = (line for hunk in diff.hunks for line in hunk.removed)
         if is_document(diff.old_path) and any(map(_MAY_DEFINE.search, removed)):
             old, new = (text.decode(errors="replace") for text in (diff.old_text, diff.new_text))
-            yield from _of_labels(_losses(_named(_LABEL, old), _named(_LABEL, new), diff), pull)
-            if diff.new_path:
-                targets = _named(_LINK_TARGET, old), _named(_LINK_TARGET, new)
-                yield from _of_link_targets(_losses(*targets, diff), diff.new_path, pull)
-            if diff.new_path.endswith(_MARKDOWN) and not _INCLUDES.search(new):
-                yield from _of_headings(_losses(_anchors(old), _anchors(new), diff), diff, pull)
+            labels = _losses(_named(_LABEL, old), _named(_LABEL, new), diff)
+            targets = _losses(_named(_LINK_TARGET, old), _named(_LINK_TARGET, new), diff)
+            has_headings = diff.new_path.endswith(_MARKDOWN) and not _INCLUDES.search(new)
+            headings = _losses(_anchors(old), _anchors(new), diff) if has_headings else []
+            yield diff, labels, targets if diff.new_path else [], headings
 
 
 def _named(form: re.Pattern[str], page: str) -> Anchors:

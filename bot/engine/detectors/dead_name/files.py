@@ -45,7 +45,7 @@ class _Reference:
 
 
 def leftovers(pull: PullRequest) -> Iterator[Leftover]:
-    losses = _losses(pull)
+    losses = losses_in(pull)
     stems = {posixpath.splitext(posixpath.basename(path))[0] for path in losses}
     written: dict[str, set[str]] = defaultdict(set)
     for stem, paths in holders(pull.head, sorted(stems)).items():
@@ -59,7 +59,7 @@ def leftovers(pull: PullRequest) -> Iterator[Leftover]:
                 yield from _left_in(path, found, losses[found.target], pull)
 
 
-def _losses(pull: PullRequest) -> dict[str, Loss]:
+def losses_in(pull: PullRequest) -> dict[str, Loss]:
     head, losses = pull.head.snapshot, {}
     folders: dict[str, dict[str, str]] = defaultdict(dict)
     for change in pull.all_changes:
