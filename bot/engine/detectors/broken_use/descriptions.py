@@ -70,7 +70,10 @@ def stale_signatures(upheaval: Upheaval, pull: PullRequest) -> Iterator[Passage]
     name, differing = fact.quotes[0], set(before) ^ set(after)
     if len(before) < _FEWEST_TO_BE_KNOWN_BY or language.is_private(name):
         return
-    if all(map(language.is_private, differing)):
+    is_unseen = len(before) == len(after) and not any(
+        p.keyword for p in language.parameters_of(new)
+    )
+    if is_unseen or all(map(language.is_private, differing)):
         return
     for path in filter(is_document, holders(pull.head, [name])[name]):
         page = pull.head.text(path) if pull.files.is_reviewed(path) else None
