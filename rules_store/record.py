@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 FORMAT_VERSION = 1
+CATALOG_ORIGIN = "a known library migration"
 _REVERSALS_THAT_RETIRE = 2  # places
 
 
@@ -83,6 +84,10 @@ class PatternRecord:
     @property
     def frequency(self) -> int:
         return self.stated_frequency or len(self.instances)
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.origin == CATALOG_ORIGIN
 
     @property
     def holds_on_every_branch(self) -> bool:

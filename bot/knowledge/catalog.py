@@ -13,9 +13,9 @@ from dataclasses import replace
 from bot.knowledge.file_format import read_file
 from bot.knowledge.pattern_files import PatternFiles
 from bot.knowledge.usual_imports import UsualImports
-from rules_store.catalog import INDEX, INDEXED_FIELDS, ORIGIN
+from rules_store.catalog import INDEX, INDEXED_FIELDS
 from rules_store.merging import merged
-from rules_store.record import PatternRecord
+from rules_store.record import CATALOG_ORIGIN, PatternRecord
 
 
 def catalog_files() -> PatternFiles:
@@ -23,7 +23,7 @@ def catalog_files() -> PatternFiles:
     for file in sorted(INDEX.parent.glob("*.yml")):
         found.add(read_file(f"catalog/{file.name}", file.read_bytes(), UsualImports()))
     found.entries = [
-        replace(entry, record=replace(entry.record, origin=ORIGIN, is_remembered=False))
+        replace(entry, record=replace(entry.record, origin=CATALOG_ORIGIN, is_remembered=False))
         for entry in found.entries
     ]
     return found
@@ -31,12 +31,10 @@ def catalog_files() -> PatternFiles:
 
 def with_examples(records: Sequence[PatternRecord]) -> list[PatternRecord]:
     """Gives those that come from the index their examples back."""
-    has_shipped = any(record.origin == ORIGIN for record in records)
+    has_shipped = any(record.is_shipped for record in records)
     shipped = {each.id: each for each in catalog_files().records} if has_shipped else {}
     return [
-        merged(record, shipped[record.id])
-        if record.origin == ORIGIN and record.id in shipped
-        else record
+        merged(record, shipped[record.id]) if record.is_shipped and record.id in shipped else record
         for record in records
     ]
 

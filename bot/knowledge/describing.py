@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bot.knowledge.pattern_files import FOLDER, WRITTEN_IN
-from rules_store.catalog import ORIGIN
 from rules_store.record import PatternRecord
 
 
@@ -12,7 +11,7 @@ def source_of(record: PatternRecord) -> str:
         return "file"
     if record.landings:
         return "retired" if record.is_retired else "history"
-    return "catalog" if record.origin == ORIGIN else "imported"
+    return "catalog" if record.is_shipped else "imported"
 
 
 def on_one_line(template: str) -> str:

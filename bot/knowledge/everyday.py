@@ -15,7 +15,6 @@ from bot.engine.patterns.compiling import compile_record
 from bot.engine.search.occurrences import matches_of
 from bot.engine.syntax.project import Project
 from bot.languages import all_languages
-from rules_store.catalog import ORIGIN
 from rules_store.record import PatternRecord
 
 _FEW_PLACES = 10  # so few are quick to read, whatever their share
@@ -23,7 +22,7 @@ _FEW_PLACES = 10  # so few are quick to read, whatever their share
 
 def is_mined(record: PatternRecord) -> bool:
     """As against one that somebody wrote down, or asked to have remembered."""
-    return not record.is_remembered and record.origin != ORIGIN
+    return not (record.is_remembered or record.is_shipped)
 
 
 def everyday_ids(records: Sequence[PatternRecord], tree: Snapshot, options: Options) -> set[str]:

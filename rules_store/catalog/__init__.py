@@ -10,9 +10,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from rules_store.record import PatternRecord
+from rules_store.record import CATALOG_ORIGIN, PatternRecord
 
-ORIGIN = "a known library migration"
 INDEX = Path(__file__).with_name("index.json")
 INDEXED_FIELDS = ("id", "language", "before", "after", "imports", "words", "reason")
 
@@ -25,4 +24,6 @@ def shipped_patterns() -> Iterator[PatternRecord]:
 @cache
 def _records() -> list[PatternRecord]:
     rows = json.loads(INDEX.read_bytes())
-    return [PatternRecord(**row | {"words": tuple(row["words"])}, origin=ORIGIN) for row in rows]
+    return [
+        PatternRecord(**row | {"words": tuple(row["words"])}, origin=CATALOG_ORIGIN) for row in rows
+    ]

@@ -218,3 +218,9 @@ def test_a_heading_is_never_fixed_since_links_lead_to_it(pull):
     files = {"a.md": "We recieve parcels.\n", "b.md": "# How to recieve\n"}
     review = reviewed(replacing(pull, files, "recieve", "receive"), "Fix a typo")
     assert (said(review), fixed(review)) == (["copy b.md:1"], {})
+
+
+def test_one_of_two_links_on_a_page_was_changed_by_choice(pull):
+    page = {"README.md": "![a](https://pots.io/dark.svg)\n" + "\nText.\n" * 5}
+    page["README.md"] += "![b](https://pots.io/dark.svg)\n"
+    assert reviewed(replacing(pull, page, "dark.svg", "pale.svg"), "Update links").findings == ()

@@ -104,3 +104,24 @@ def test_one_link_shows_a_move_only_of_the_projects_own_site(pull, new, lines):
     base = HOME | {"a.md": "https://pages.net/faq\n", "b.md": "https://pages.net/help\n"}
     review = pull(base, {"a.md": f"https://{new}/faq\n"}).review()
     assert places(review) == lines
+
+
+def test_a_package_that_moved_to_another_root_keeps_its_name(pull):
+    code = "def boil():\n    return 100\n"
+    base = {"tea_pot/__init__.py": code, "docs/api.rst": ".. module:: tea_pot\n"}
+    base["setup.cfg"] = "omit = tea_pot/*\n"
+    head = {"tea_pot/__init__.py": None, "src/tea_pot/__init__.py": code}
+    assert places(pull(base, head).review()) == [("setup.cfg", 1)]
+
+
+def test_the_case_of_an_owners_name_does_not_matter(pull):
+    base = HOME | {"docs/a.md": HOME["README.md"]}
+    head = {"README.md": HOME["README.md"].replace("acme", "Acme")}
+    assert places(pull(base, head).review()) == []
+
+
+def test_a_module_that_became_a_package_has_no_one_new_file(pull):
+    code = "def boil():\n    return 100\n"
+    base = {"pot/heat.py": code, "docs/a.md": "See `pot/heat.py`.\n"}
+    review = pull(base, {"pot/heat.py": None, "pot/heat/coil.py": code}).review()
+    assert (places(review), fixed(review)) == ([("docs/a.md", 1)], {})

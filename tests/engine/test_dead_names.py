@@ -289,3 +289,9 @@ def test_the_whole_tree_is_read_only_for_a_name_that_left_the_changed_files(pull
 def test_binary_oversized_and_locked_files_are_skipped(pull):
     files = {"a.dat": b"\0 add_tax", "b.md": "add_tax\n" * 200_000, "deps.lock": "add_tax\n"}
     assert places(pull(OLD | files | {"c.md": "add_tax\n"}, NEW).review()) == [("c.md", 1)]
+
+
+def test_settings_cannot_name_what_a_module_keeps_to_itself(pull):
+    code = "import path from 'path';\n{}export default path.sep;\n"
+    base = {"build.ts": code.format("const siteRoot = '.';\n"), "tool.json": '["{siteRoot}/a"]\n'}
+    assert places(pull(base, {"build.ts": code.format("")}).review()) == []

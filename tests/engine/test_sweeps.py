@@ -5,6 +5,7 @@ import pytest
 from bot.engine.model.results import Kind
 from bot.git.authorship import Authorship
 from bot.pipeline import review_commits
+from rules_store.catalog import shipped_patterns
 from tests.engine.sweeps import Sweep
 from tests.repos import doubts, fixed, places, reasons
 
@@ -223,3 +224,56 @@ def test_tests_that_changed_at_half_of_their_places_give_hints(pull):
         (),
         {"tests may differ on purpose"},
     )
+
+
+def test_a_call_that_gained_an_argument_with_its_new_name_is_not_half_made(pull):
+    sweep = Sweep("return checks.is_set(rows)", "return checks.is_equal(rows, %)", "import checks")
+    review = sweep.leaving(pull, "import checks\nchecks.is_set(rows)\n").review()
+    assert review.findings == ()
+    assert [each.fixed_code for each in review.hints] == [None]
+
+
+def test_a_swap_that_came_with_another_value_to_compare_is_not_half_made(pull):
+    imports = "import platform\nimport sys\nsys.exit, platform.node"
+    sweep = Sweep("return platform.system() == %", "return sys.platform == f(%)", imports)
+    review = sweep.leaving(pull, "import platform\nprint(platform.system())\n").review()
+    assert fixed(review) == {}
+
+
+def test_a_new_helper_is_only_a_hint_in_another_package(pull):
+    base = modules(3, 0) | modules(1, 0, "site") | {"site/pyproject.toml": "", "dates.py": ""}
+    head = modules(3, 3) | {"dates.py": "def read_iso(text):\n    return text\n"}
+    assert "another package" in doubts(pull(base, head))
+
+
+def test_an_assertion_may_check_the_form_that_other_code_left(pull):
+    base = modules(3, 0) | {"tests/test_a.py": "import dates\nassert dates.parse('1')\n"}
+    assert "check the old form" in doubts(pull(base, modules(3, 3)))
+
+
+def test_annotations_that_are_never_evaluated_say_nothing_of_those_that_are(pull):
+    imports = "from __future__ import annotations\nimport typing as t"
+    sweep = Sweep("x: t.Set[int] = t.cast(%)", "x: set[int] = t.cast(%)", imports)
+    code = "import typing as t\nx: t.Set[int] = t.cast(1)\n"
+    assert "never evaluated" in reasons(sweep.leaving(pull, code))
+
+
+def test_a_line_that_silences_the_linter_that_made_the_change(pull):
+    sweep = Sweep("return dates.parse(%)", "return dates.read_iso(%)", "import dates")
+    code = "import dates\ndates.parse(1)  # noqa: UP007\n"
+    assert "silences a linter" in reasons(sweep.leaving(pull, code))
+
+
+@pytest.mark.parametrize(("left", "findings", "hints"), [(10, 10, 0), (11, 0, 11)])
+def test_one_edit_of_a_shipped_pattern_asks_only_for_a_few_more(pull, left, findings, hints):
+    case = "test('a', () => {{ expect(spy).{}(); }});\n"
+    old = case.format("toBeCalled")
+    request = pull({"a.js": old, "b.js": old * left}, {"a.js": case.format("toHaveBeenCalled")})
+    review = request.review(list(shipped_patterns()))
+    assert (len(review.findings), len(review.hints)) == (findings, hints)
+
+
+def test_a_key_that_was_taken_out_of_some_objects_may_be_needed_in_another(pull):
+    sweep = Sweep("return { size: %, retry: true };", "return { size: % };", suffix=".js")
+    code = "function f() {\n    return { size: 9, retry: true };\n}\n"
+    assert "still need this key" in doubts(sweep.leaving(pull, code))

@@ -10,7 +10,6 @@ import pygit2
 from bot.cli.known import Known
 from bot.errors import UserError
 from bot.words import counted
-from rules_store.catalog import ORIGIN
 from rules_store.patterns import PatternStore
 from rules_store.storage import Storage
 
@@ -24,7 +23,7 @@ def run(arguments: Namespace, repository: pygit2.Repository) -> int:
         matching = [id for id in stored if fnmatchcase(id, name)]
         if not matching:
             other = known.chosen([name], catalog=False)[0]
-            if other.origin == ORIGIN:
+            if other.is_shipped:
                 raise UserError(
                     f"{other.id} is in the catalog: list it under `disable` in "
                     ".github/superpattern.yml"

@@ -1,7 +1,8 @@
 """`known-pattern`: the pull request makes an edit of a known pattern, or writes a form that ended.
 
 It must show the edit, or the old form in the pull request's own lines. A pattern that was shipped,
-written, imported or remembered holds wherever its old form is. One that was only learnt from
+written, imported or remembered holds wherever its old form is, though a shipped one only hints
+where many more are left than were made. One that was only learnt from
 history is counted as a sweep is, with history's edits beside the pull request's.
 """
 
@@ -13,6 +14,7 @@ from bot.engine.change.analysis import Analysis
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome
 from bot.engine.detectors.exclusions import WRITTEN_HERE, exclusion, other_form
+from bot.engine.detectors.sweep.doubts import ANOTHER_PACKAGE, is_in_another_package
 from bot.engine.detectors.sweep.leftovers import leftovers_of
 from bot.engine.model.results import Fact, Kind, literally
 from bot.engine.patterns.compiling import BadTemplateError, compile_record
@@ -24,6 +26,8 @@ from bot.engine.syntax.nodes import Node, Role
 from rules_store.record import PatternRecord
 
 _KIND = Kind.KNOWN_PATTERN
+_FEW_PLACES = 10
+_OF_ITS_OWN = "so many are left that they would be a migration of their own"
 _BROUGHT_BACK = ("place brings it back", "places bring it back")
 
 
@@ -57,13 +61,21 @@ def _everywhere(pattern: Pattern, record: PatternRecord, pull: PullRequest) -> I
         fact = Fact(f"a known change is made {{here}}{origin}", (), pattern.places[0])
     else:
         fact = Fact(f"this is the old form of a known change{origin}")
+    left = []
     for match in matches_of(pattern, pull, examples):
         place = Context(pattern, match)
         why = other_form(place, examples, pull) or exclusion(place, examples, pull)
         if why := why or WRITTEN_HERE * pull.wrote(match.nodes):
             yield Dismissal(pattern, place.first, why)
         else:
-            yield Candidate(_KIND, pattern, fact, match.nodes, match)
+            left.append(place)
+    # Nobody asked for a shipped pattern, so the pull request must show that it is wanted.
+    made = len(pattern.edits) if record.is_shipped else 0
+    doubt = _OF_ITS_OWN * (made > 0 and len(left) > max(_FEW_PLACES, made))
+    for place in left:
+        is_apart = made > 0 and is_in_another_package(place, pull)
+        own = doubt or ANOTHER_PACKAGE * is_apart
+        yield Candidate(_KIND, pattern, fact, place.match.nodes, place.match, doubt=own)
 
 
 def _was_done_meanwhile(node: Node, analysis: Analysis) -> bool:
@@ -103,7 +115,8 @@ def _compiled(record: PatternRecord, pull: PullRequest) -> Pattern | None:
 
 def _loses_a_name(pattern: Pattern) -> bool:
     """More than builtins and literals, which new code may have its own reasons to use."""
-    return any(isinstance(t, Reference) or t.node.role is Role.LABEL for t in pattern.gone)
+    is_named = any(isinstance(t, Reference) or t.node.role is Role.LABEL for t in pattern.gone)
+    return is_named and not pattern.is_respelling
 
 
 def _is_new(place: Context, record: PatternRecord, pull: PullRequest) -> bool:

@@ -312,6 +312,10 @@ class Language(ABC):
         """For a rewritten statement. It may use newer syntax only if one of the models does."""
         return True
 
+    def defers_annotations(self, source: Source) -> bool:
+        """If not, they run with the code, and an older interpreter may refuse a newer form."""
+        return True
+
     def has_room_for(self, code: bytes, source: Source) -> bool:
         """False if the code works only in another kind of file."""
         return True

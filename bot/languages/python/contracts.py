@@ -6,7 +6,7 @@ import re
 
 from bot.engine.symbols.deprecation import decorators_of
 from bot.engine.syntax.language import Language
-from bot.engine.syntax.nodes import Node
+from bot.engine.syntax.nodes import Node, Source
 
 _PROPERTIES = frozenset({"property", "cached_property", "reify"})
 _NOT_TYPES = frozenset({"Literal", "Annotated"})  # their strings are values
@@ -24,6 +24,9 @@ class Contracts(Language):
     documented_parameter = re.compile(
         rb"(?m)^[ \t]*(?::(?:param|type|arg|keyword)(?: [^:\n]+)? (\w+):|(\w+)(?: \([^\n]*\))? ?:)"
     )
+
+    def defers_annotations(self, source: Source) -> bool:
+        return b"from __future__ import annotations" in source.text
 
     def is_property(self, function: Node) -> bool:
         return not _PROPERTIES.isdisjoint(_decorator_names(function))

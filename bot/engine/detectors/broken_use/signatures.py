@@ -261,7 +261,7 @@ def _is_stale_call(
     # It still runs, but an argument now lands in another parameter than it was meant for.
     names_now, names_then = ({p.name for p in each if not p.variadic} for each in (after, before))
     return any(
-        a != b and (a in names_now or b in names_then or not b)
+        a.lower() not in b.lower() and (a in names_now or b in names_then or not b)
         for a, b in zip(was, now, strict=True)
         if a
     )

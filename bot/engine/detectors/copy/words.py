@@ -18,6 +18,7 @@ from bot.engine.syntax.tokens import is_link
 _MOST_FOLLOWED = 40
 _MOST_PLACES = 12  # with more, it is a word of the project, or a link with a use of its own
 _FEW_PLACES = 3
+_SAME_WORDS = 4
 _ALIKE_ADDRESSES = 0.75
 _WORDS_FOR_A_SLIP = ("typo", "typos", "spelling", "misspelled", "misspelling", "misspelt")
 _WORDS_FOR_A_LINK = ("link", "links", "url", "urls", "domain", "redirect", "redirects")
@@ -83,12 +84,17 @@ def of_links(analysis: Analysis) -> Iterator[Outcome]:
         # In code or settings, a link is a value, which is chosen for its own place.
         is_cited = is_labelled_alike and wording.is_prose(first.new)
         has_moved = is_secured or (is_meant and is_cited and not is_same_page)
-        doubt = "" if has_moved else "the new link may lead to something else"
         quotes = plain(old), plain(new)
         fact = Fact("{0} was changed to {1} {here}", quotes, first.new.place, remainder=_LINKED)
         for span in _left(first.old, wording):
             if not is_test(span.file.path):
-                has_fix = has_moved and wording.is_prose(span)
+                # On the page that was edited, the author saw it, and chose one link of two.
+                is_alike = _are_alike(old, new) or Echo(first, span).shared_words >= _SAME_WORDS
+                is_same = is_secured or (
+                    has_moved and is_alike and not wording.touches(span.file.path)
+                )
+                doubt = "" if is_same else "the new link may lead to something else"
+                has_fix = is_same and wording.is_prose(span)
                 yield from _outcome(examples, fact, span, wording, doubt, has_fix)
 
 

@@ -98,7 +98,11 @@ def _changes_of_owner(hunk: Hunk, diff: LineDiff, pull: PullRequest) -> Iterator
             for new in (b"/".join(each).decode() for each in sorted(after) if each[1] == name):
                 old = b"/".join((owner, name)).decode()
                 is_swap = old_line.replace(old.encode(), new.encode()) == new_line
-                if is_swap and own_repository(pull.head) in (old.lower(), new.lower()):
+                if (
+                    is_swap
+                    and old.lower() != new.lower()
+                    and own_repository(pull.head) in (old.lower(), new.lower())
+                ):
                     yield Loss(old, new, "changed", diff.place_of(hunk))
 
 

@@ -112,12 +112,15 @@ def _reference(text: str, origin: str, pull: PullRequest) -> _Reference | None:
 def _left_in(path: str, found: _Reference, loss: Loss, pull: PullRequest) -> Iterator[Leftover]:
     head, text = pull.head, found.text
     is_alive = module_at(text, head) if found.is_dotted else target_of(text, path, head)
-    file = None if is_alive else head.text(path)
+    # A package that moved to another root is still imported by the same name.
+    is_imported = "/" not in text + found.rest and module_at(text, head)
+    file = None if is_alive or is_imported else head.text(path)
     if file is None:
         return
     if re.search(rb"\b(rm|touch)( -\w+)* %s" % re.escape(text).encode(), file.text):
         return  # it tells of a file that comes and goes
-    fix = _fix(found, loss, path, pull) if loss.new else ""
+    is_split = loss.new.startswith(f"{posixpath.splitext(loss.old)[0]}/")  # into a package
+    fix = _fix(found, loss, path, pull) if loss.new and not is_split else ""
     for at in offsets_of((text + found.rest).encode(), file.text):
         site = Site(file, at, at + len(text.encode()))
         if not re.search(r"[\w./@+-]$", site.before) and _is_path(site, found, pull):

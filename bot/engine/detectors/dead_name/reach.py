@@ -14,6 +14,7 @@ from bot.engine.detectors.dead_name.purposes import (
 )
 from bot.engine.detectors.dead_name.sites import Site, Use
 from bot.engine.detectors.dead_name.suspects import Suspect
+from bot.engine.symbols import classes, names
 from bot.engine.syntax.paths import is_document, is_program
 
 
@@ -22,6 +23,8 @@ def is_in_reach(site: Site, suspect: Suspect) -> bool:
     is_at_home = path in suspect.removal.paths
     is_own_flag = suspect.is_flag or (suspect.is_respelt and not is_of_a_tool(suspect.home))
     if site.is_flag and not is_own_flag:
+        return False
+    if use in (Use.KEY, Use.VALUE) and _is_unexported(suspect):
         return False
     match suspect.ground:
         case Ground.WRITTEN:
@@ -44,6 +47,16 @@ def is_in_reach(site: Site, suspect: Suspect) -> bool:
     if use is Use.KEY:
         return sets_own_key(site, suspect) and bool(suspect.new or not is_any_test(path))
     return bool(suspect.new) or _is_removed_name_in_reach(site, suspect)
+
+
+def _is_unexported(suspect: Suspect) -> bool:
+    """No file of settings can name what a module keeps to itself."""
+    name = suspect.witness.leaf if suspect.ground is Ground.DEFINED else None
+    if name is None or classes.class_defining(name) or not names.is_declaration(name):
+        return False
+    source = name.source
+    is_module = any(source.language.is_import(each) for each in source.root.children)
+    return is_module and source.language.exported(source, name.text) is None
 
 
 def doubt_about(site: Site, suspect: Suspect) -> str:

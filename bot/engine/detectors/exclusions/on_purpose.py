@@ -16,6 +16,7 @@ from bot.engine.syntax.paths import is_marked_ignored, is_test
 MARKED = "a comment says to ignore it"
 FALLBACK = "it is a fallback for where the new form is missing"
 _CHOICES = ("if_statement", "try_statement", "conditional_expression", "ternary_expression")
+_SILENCED = re.compile(rb"# noqa: ?UP\d|eslint-disable-line|biome-ignore")
 _FEATURE_TEST = re.compile(rb"(?i)version|hasattr|typeof|(Import|Attribute|ModuleNotFound)Error")
 
 
@@ -39,6 +40,8 @@ def kept_on_purpose(place: Context, pull: PullRequest) -> str | None:
     is_deprecated_here = not pull.words_deprecated.isdisjoint(pattern.edits[0].gist[0])
     if in_test and is_deprecated_here and not pattern.is_made_only_in_tests:
         return "it tests the old form, which this pull request deprecates and keeps"
+    if _SILENCED.search(place.first.source.line_at(place.first.start)):
+        return "a comment silences a linter on its line, so it was left on purpose"
     if _respells_for_another_file(place):
         return "the examples only respelt a name, which is each file's own affair"
     return None

@@ -75,6 +75,18 @@ def other_end_of_alias(place: Context) -> str | None:
 def code_that_runs(place: Context, examples: Sequence[Context]) -> str | None:
     if examples and all(each.is_in_annotation for each in examples) and not place.is_in_annotation:
         return "the examples changed only annotations, and this code runs"
+    language, gone = place.first.source.language, place.pattern.gone
+    is_of_a_library = any(isinstance(t, Reference) and t.symbol[0][0] != "." for t in gone)
+    are_unread = all(
+        e.is_in_annotation and language.defers_annotations(e.first.source) for e in examples
+    )
+    if (
+        examples
+        and is_of_a_library
+        and are_unread
+        and not language.defers_annotations(place.first.source)
+    ):
+        return "the examples' annotations are never evaluated, and these are"
     return None
 
 

@@ -2,18 +2,31 @@
 
 from __future__ import annotations
 
+from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.sweep.grounds import Examples
 from bot.engine.patterns.context import Context
 from bot.engine.patterns.terms import Reference
 from bot.engine.symbols import names
 from bot.engine.syntax.nodes import Role
+from bot.engine.syntax.paths import is_assertion, is_test
+
+ANOTHER_PACKAGE = "it is in another package, with its own dependencies"
+_NEARLY_ALL = 0.8
 
 
 def doubt_about(place: Context, examples: Examples) -> str:
-    pull, node = examples.analysis.pull, place.first
-    packages = {pull.files.package_of(source) for source in place.pattern.examples_in}
-    if pull.files.package_of(node.source) not in packages and not examples.new_name:
-        return "it is in another package, with its own dependencies"
+    pattern, path = place.pattern, place.first.source.path
+    if is_in_another_package(place, examples.analysis.pull):
+        return ANOTHER_PACKAGE
+    in_tests = sum(is_test(edit.parent.source.path) for edit in pattern.edits) / len(pattern.edits)
+    if not (examples.old_name_is_lost or pattern.known):
+        is_of_a_key = pattern.after == () and place.holder and place.holder.role is Role.LIST
+        if is_of_a_key and not examples.last_name:
+            return "other objects may still need this key"
+        if in_tests >= _NEARLY_ALL and not is_test(path):
+            return "nearly all the examples are in tests"
+        if in_tests < 1 / 2 and is_test(path) and is_assertion(place.first.statement):
+            return "a test may check the old form itself"
     if _was_edited_otherwise(place, examples):
         return "this pull request edits the line, and leaves this"
     if _is_parameter_of_another_function(place, examples):
@@ -21,6 +34,11 @@ def doubt_about(place: Context, examples: Examples) -> str:
     if _may_be_of_another_class(place, examples):
         return "other kinds of thing have a member of that name"
     return ""
+
+
+def is_in_another_package(place: Context, pull: PullRequest) -> bool:
+    packages = {pull.files.package_of(source) for source in place.pattern.examples_in}
+    return pull.files.package_of(place.first.source) not in packages
 
 
 def _was_edited_otherwise(place: Context, examples: Examples) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.engine.change.analysis import DISPUTED, Analysis
+from bot.engine.diff.edits import Edit
 from bot.engine.patterns.context import Context, Use, examples_of
 from bot.engine.patterns.pattern import Pattern, Placement
 from bot.engine.patterns.terms import Leaf, Reference, words_of
@@ -14,6 +15,7 @@ from bot.engine.symbols import classes, names
 from bot.engine.symbols.deprecation import is_deprecated
 from bot.engine.syntax.nodes import Node, Role
 
+HALF = "the examples also changed what stands beside it"
 _MOST_OF_THE_WORK = 0.6  # of the pull request's edits
 _MECHANICAL = 0.8  # of the examples
 _MOST_FILES_READ = 30
@@ -85,9 +87,29 @@ class Examples:
         pattern = self.pattern
         if self.is_disputed:
             return DISPUTED
+        if self.are_halves:
+            return HALF
         if pattern.is_made_only_in_tests and pattern.placement is not Placement.INSTEAD:
             return "what one test adds, the next may not need"
         return ""
+
+    @cached_property
+    def are_halves(self) -> bool:
+        """Whether most came with another edit of their call or comparison, such as an argument."""
+        pull, edits = self.analysis.pull, self.pattern.edits
+
+        def is_half(edit: Edit) -> bool:
+            whole = edit.new_parent
+            whole = whole.parent or whole if whole.role is Role.MEMBER else whole
+            if whole.role is Role.CALL:
+                return len(whole.children[-1].children) != _arguments_before(edit)
+            others = set(pull.edits_within(whole)) - self.pattern.parts - {edit}
+            is_comparison = any(
+                child.text in ("==", "===", "!=", "!==") for child in whole.children
+            )
+            return is_comparison and any(not each.parts for each in others)
+
+        return 2 * sum(map(is_half, edits)) > len(edits)
 
     @cached_property
     def is_disputed(self) -> bool:
@@ -218,3 +240,8 @@ def _words(leaves: Iterable[Leaf]) -> set[str]:
     wordy = (leaf for leaf in leaves if leaf.node.role not in (Role.TOKEN, Role.SELF))
     found = (word for leaf in wordy for word in (*words_of(leaf), *(leaf.node.dotted() or ())))
     return {word for word in found if len(word) >= _SHORTEST_WORD}
+
+
+def _arguments_before(edit: Edit) -> int:
+    call = edit.parent.parent if edit.parent.role is Role.MEMBER else edit.parent
+    return len(call.children[-1].children) if call else 0

@@ -9,7 +9,7 @@ from bot.engine.change.analysis import Analysis
 from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome
 from bot.engine.detectors.exclusions import WRITTEN_HERE, exclusion, other_form
 from bot.engine.detectors.sweep.doubts import doubt_about
-from bot.engine.detectors.sweep.grounds import Examples
+from bot.engine.detectors.sweep.grounds import HALF, Examples
 from bot.engine.detectors.sweep.migration import Tally, Verdict, may_be_reported, verdict_on
 from bot.engine.model.results import Kind
 from bot.engine.patterns.context import Context
@@ -61,7 +61,8 @@ def leftovers_of(pattern: Pattern, analysis: Analysis, kind: Kind) -> Iterator[O
             or "most places that are left have a reason to" * is_chosen
             or doubt_about(place, examples)
         )
-        nodes, no_fix = place.match.nodes, _HALF_A_KEY * _renames_a_key(pattern, analysis)
+        nodes = place.match.nodes
+        no_fix = HALF * examples.are_halves or _HALF_A_KEY * _renames_a_key(pattern, analysis)
         yield Candidate(kind, pattern, verdict.fact, nodes, place.match, no_fix=no_fix, doubt=doubt)
 
 

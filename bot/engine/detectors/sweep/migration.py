@@ -6,8 +6,8 @@
     a quarter             they swap one named thing for another, on one of the `grounds`
     any                   the same, on two grounds
 
-A change that falls short of that, and is not everyday code, is a hint. So is one in tests alone
-that leaves over a quarter of its places, unless its old name is gone or the description names it.
+A change that falls short of that, and is not everyday code, is a hint. One in tests alone
+needs 4 in 5 and no new helper, and half for a hint, unless its old name is gone.
 """
 
 from __future__ import annotations
@@ -48,11 +48,11 @@ class Verdict:
 
 def verdict_on(examples: Examples, tally: Tally, scope: str = "") -> Verdict | None:
     """None if it is not even worth a look. `scope` says where the places were counted."""
-    grounds = examples.grounds
+    grounds, is_chosen = examples.grounds, _is_a_choice_of_tests(examples, tally)
+    if is_chosen and not tally.is_most:
+        return None
     if _is_migration(examples, tally):
-        doubt = examples.doubt or "tests may differ on purpose" * _is_a_choice_of_tests(
-            examples, tally
-        )
+        doubt = examples.doubt or "tests may differ on purpose" * is_chosen
     elif _is_worth_a_look(examples, tally):
         doubt = examples.doubt or "nothing shows that every place was meant"
     else:
@@ -89,8 +89,8 @@ def _is_migration(examples: Examples, tally: Tally) -> bool:
 
 
 def _is_a_choice_of_tests(examples: Examples, tally: Tally) -> bool:
-    is_forced = examples.old_name_is_lost or examples.is_ending or examples.are_described
-    return examples.pattern.is_made_only_in_tests and tally.made < 3 * tally.left and not is_forced
+    is_plain = examples.old_name_is_lost or (tally.is_nearly_all and not examples.new_name)
+    return examples.pattern.is_made_only_in_tests and not is_plain
 
 
 def _is_worth_a_look(examples: Examples, tally: Tally) -> bool:
