@@ -19,10 +19,10 @@ def doubt_about(place: Context, examples: Examples) -> str:
     if is_in_another_package(place, examples.analysis.pull):
         return ANOTHER_PACKAGE
     in_tests = sum(is_test(edit.parent.source.path) for edit in pattern.edits) / len(pattern.edits)
+    drops_a_key = pattern.after == () and place.holder and place.holder.role is Role.LIST
+    if drops_a_key and not (pattern.known or examples.last_name):
+        return "other objects may still need this key"
     if not (examples.old_name_is_lost or pattern.known):
-        is_of_a_key = pattern.after == () and place.holder and place.holder.role is Role.LIST
-        if is_of_a_key and not examples.last_name:
-            return "other objects may still need this key"
         if in_tests >= _NEARLY_ALL and not is_test(path):
             return "nearly all the examples are in tests"
         if in_tests < 1 / 2 and is_test(path) and is_assertion(place.first.statement):
