@@ -31,7 +31,10 @@ EVENTS_PER_PROCESS_FAULT = 40
 SHARE_OF_FAILING_REQUESTS = 0.01
 MOST_BACKLOG = 60
 READ_LAG, TOKEN_LAG = 1.0, 0.3  # seconds; each holds for half of the time
-LAG_ALLOWED_FOR = 1.5
+WAITS = {
+    "bot.service.lag.LAG_SECONDS": 1.5,
+    "bot.service.catch_up._OVERLAP_SECONDS": 10.0,  # or each restart of Redis would replay it all
+}
 CACHE_MB = 4  # less than the clones would take, so that some are dropped
 
 
@@ -161,7 +164,7 @@ async def soak(arguments, folder, redis):
     async with github.serving(), open_storage(redis.url, folder) as storage:
         environment = environment_for(github, folder / "data", redis.url)
         environment["SUPERPATTERN_CACHE_MB"] = str(CACHE_MB)
-        environment["HURRIED_WAITS"] = json.dumps({"bot.service.lag.LAG_SECONDS": LAG_ALLOWED_FOR})
+        environment["HURRIED_WAITS"] = json.dumps(WAITS)
         async with Deployment(github, environment).running() as deployment:
             traffic = Traffic(github, arguments.repositories, chance)
             chaos, started = Chaos(deployment, redis, chance), time.monotonic()
