@@ -43,7 +43,7 @@ class Settings(BaseSettings):
     superpattern_metrics_token: SecretStr | None = None
     # The defaults fit one process and its children into 450 MB.
     superpattern_jobs: int = Field(default=1, ge=1)
-    superpattern_review_mb: int = Field(default=300, ge=1)
+    superpattern_review_mb: int = Field(default=320, ge=1)
     superpattern_review_seconds: int = Field(default=180, ge=1)
     superpattern_fetch_mb: int = Field(default=500, ge=1)
     superpattern_cache_mb: int = Field(default=1000, ge=0)

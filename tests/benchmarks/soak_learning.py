@@ -2,11 +2,12 @@
 
 python -m tests.benchmarks.soak_learning CLONE [--files N]
 
-With --files, the first 20 pull requests also edit that many of the repository's largest files.
+With --files, the first 20 pull requests also edit that many of the repository's source files.
 """
 
 import argparse
 import asyncio
+import random
 import statistics
 import tempfile
 import time
@@ -39,8 +40,8 @@ class Bench:
         self.hosted.set_branch("main", self.hosted.commit(BASE, str(source.head.target)))
         (index := pygit2.Index()).read_tree(source.head.peel(pygit2.Tree))
         code = {e.path: source[e.id].data for e in index if e.path.endswith((".py", ".ts", ".tsx"))}
-        largest = sorted(code, key=lambda path: -len(code[path]))[:files]
-        self.edits = {path: code[path] + b"\nprint(1)\n" for path in largest}
+        chosen = random.Random(0).sample(sorted(code), files)
+        self.edits = {path: code[path] + b"\nprint(1)\n" for path in chosen}
 
     async def watch(self):
         while True:

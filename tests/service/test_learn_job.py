@@ -108,9 +108,11 @@ async def test_the_background_gives_up_its_memory_to_a_review(github, tmp_path):
             workspace.clone_of(Holding(1, 1)) as clone,
         ):
             mining = asyncio.create_task(history.run(misbehaving.hoard))
-            assert await clone.run(misbehaving.hoard_for_later) == "done"
+            reviewing = asyncio.create_task(clone.run(misbehaving.hoard))
             with pytest.raises(GaveWay):
                 await mining
+            assert reviewing.cancel(), "it is still at work"
+            await asyncio.wait([reviewing])
 
 
 async def test_learning_leaves_room_in_the_store_and_goes_on_when_there_is_more(
