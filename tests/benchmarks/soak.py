@@ -6,6 +6,7 @@ python -m tests.benchmarks.soak [--events 2000] [--repositories 50] [--seed 0]
 import argparse
 import asyncio
 import json
+import os
 import random
 import shutil
 import signal
@@ -130,9 +131,10 @@ class Chaos:
 
 def megabytes_in(folder):
     blocks = 0
-    for path in Path(folder).rglob("*"):
-        with suppress(FileNotFoundError):
-            blocks += path.stat().st_blocks
+    for parent, folders, files in os.walk(folder):  # unlike rglob, it bears a folder's removal
+        for name in (*folders, *files):
+            with suppress(FileNotFoundError):
+                blocks += Path(parent, name).stat().st_blocks
     return blocks * 512 / 2**20
 
 
