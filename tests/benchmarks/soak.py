@@ -6,6 +6,7 @@ python -m tests.benchmarks.soak [--events 2000] [--repositories 50] [--seed 0]
 import argparse
 import asyncio
 import json
+import os
 import random
 import shutil
 import signal
@@ -31,7 +32,10 @@ EVENTS_PER_PROCESS_FAULT = 40
 SHARE_OF_FAILING_REQUESTS = 0.01
 MOST_BACKLOG = 60
 READ_LAG, TOKEN_LAG = 1.0, 0.3  # seconds; each holds for half of the time
-LAG_ALLOWED_FOR = 1.5
+WAITS = {
+    "bot.service.lag.LAG_SECONDS": 1.5,
+    "bot.service.catch_up._OVERLAP_SECONDS": 10.0,  # or each restart of Redis would replay it all
+}
 CACHE_MB = 4  # less than the clones would take, so that some are dropped
 
 
@@ -127,9 +131,10 @@ class Chaos:
 
 def megabytes_in(folder):
     blocks = 0
-    for path in Path(folder).rglob("*"):
-        with suppress(FileNotFoundError):
-            blocks += path.stat().st_blocks
+    for parent, folders, files in os.walk(folder):  # unlike rglob, it bears a folder's removal
+        for name in (*folders, *files):
+            with suppress(FileNotFoundError):
+                blocks += Path(parent, name).stat().st_blocks
     return blocks * 512 / 2**20
 
 
@@ -161,7 +166,7 @@ async def soak(arguments, folder, redis):
     async with github.serving(), open_storage(redis.url, folder) as storage:
         environment = environment_for(github, folder / "data", redis.url)
         environment["SUPERPATTERN_CACHE_MB"] = str(CACHE_MB)
-        environment["HURRIED_WAITS"] = json.dumps({"bot.service.lag.LAG_SECONDS": LAG_ALLOWED_FOR})
+        environment["HURRIED_WAITS"] = json.dumps(WAITS)
         async with Deployment(github, environment).running() as deployment:
             traffic = Traffic(github, arguments.repositories, chance)
             chaos, started = Chaos(deployment, redis, chance), time.monotonic()
