@@ -6,7 +6,7 @@ import re
 
 from bot.engine.symbols.deprecation import decorators_of
 from bot.engine.syntax.language import Language
-from bot.engine.syntax.nodes import Node, Source
+from bot.engine.syntax.nodes import Node, Role, Source
 
 _PROPERTIES = frozenset({"property", "cached_property", "reify"})
 _NOT_TYPES = frozenset({"Literal", "Annotated"})  # their strings are values
@@ -49,7 +49,7 @@ class Contracts(Language):
             if node.field in ("type", "return_type"):
                 return True
             node = node.parent
-            if node.children[0].last_name in _NOT_TYPES:
+            if node.role is Role.CALL or node.children[0].last_name in _NOT_TYPES:
                 break
         return False
 

@@ -73,7 +73,9 @@ def _of_variable(
     if any(not language.locate(module, pull.head) for module in language.opened_modules(diff.new)):
         return
     unbound = [node for node in diff.new.identifiers(name) if names.is_unbound(node)]
-    quoted = filter(language.is_quoted_type, diff.new.leaves_with(name))
+    quoted = filter(
+        language.is_quoted_type, diff.new.leaves_with(name) if upheaval.is_top_level else ()
+    )
     unbound += [node for node in quoted if _is_bare_in(node, name) and not names.lookup(name, node)]
     if name in language.builtins:
         unbound = [node for node in unbound if not pull.wrote([node])]

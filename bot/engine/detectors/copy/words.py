@@ -18,6 +18,7 @@ from bot.engine.syntax.tokens import is_link
 _MOST_FOLLOWED = 40
 _MOST_PLACES = 12  # with more, it is a word of the project, or a link with a use of its own
 _FEW_PLACES = 3
+_LETTERS_OF_A_LONG_WORD = 7
 _SAME_WORDS = 4
 _ALIKE_ADDRESSES = 0.75
 _WORDS_FOR_A_SLIP = ("typo", "typos", "spelling", "misspelled", "misspelling", "misspelt")
@@ -55,9 +56,12 @@ def of_misspellings(analysis: Analysis) -> Iterator[Outcome]:
 
 
 def _is_no_word(old: bytes, new: bytes) -> bool:
-    """One letter for another often gives a word, as does a British `our`. Other slips seldom do."""
+    """One letter for another often gives a word, as do a British `our` and a short word."""
     is_substitution = len(old) == len(new) and sorted(old) != sorted(new)
-    return not is_substitution and old.replace(b"our", b"or") != new.replace(b"our", b"or")
+    is_long = len(old) >= _LETTERS_OF_A_LONG_WORD
+    return (
+        is_long and not is_substitution and old.replace(b"our", b"or") != new.replace(b"our", b"or")
+    )
 
 
 def _is_a_name_in_use(correction: Correction, left: Sequence[Span], wording: Wording) -> bool:
@@ -86,7 +90,10 @@ def of_links(analysis: Analysis) -> Iterator[Outcome]:
         has_moved = is_secured or (is_meant and is_cited and not is_same_page)
         quotes = plain(old), plain(new)
         fact = Fact("{0} was changed to {1} {here}", quotes, first.new.place, remainder=_LINKED)
-        for span in _left(first.old, wording):
+        left = _left(first.old, wording)
+        # A link that many places keep has not moved: one place was sent elsewhere.
+        has_moved = has_moved and len(left) <= len(examples) + 1
+        for span in left:
             if not is_test(span.file.path):
                 # On the page that was edited, the author saw it, and chose one link of two.
                 is_alike = _are_alike(old, new) or Echo(first, span).shared_words >= _SAME_WORDS

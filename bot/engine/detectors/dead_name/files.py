@@ -127,7 +127,18 @@ def _left_in(path: str, found: _Reference, loss: Loss, pull: PullRequest) -> Ite
             is_link = bool(_OPENS_LINK.search(site.before)) or text.startswith("//")
             excuse = MADE if _is_made(loss.old, pull) else ""
             is_broken = is_link or site.use is not Use.PROSE
-            yield Leftover(loss, site, fix, excuse=excuse, is_link=is_link, is_broken=is_broken)
+            doubt = "" if is_link else _doubt_about(site, found)
+            yield Leftover(loss, site, fix, doubt, excuse, is_link, is_broken)
+
+
+def _doubt_about(site: Site, found: _Reference) -> str:
+    """Sure is only a path that leads there from the top, or from a folder above its own file."""
+    start = found.target.removesuffix(site.text.strip("/"))
+    if found.is_dotted or start == found.target:
+        return ""
+    is_bare_in_code = "/" not in site.text and is_program(site.file.path)
+    is_sure = site.file.path.startswith(start) and not is_bare_in_code
+    return "" if is_sure else "it may mean another file of that name"
 
 
 def _fix(found: _Reference, loss: Loss, path: str, pull: PullRequest) -> str:

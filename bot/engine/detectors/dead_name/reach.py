@@ -71,8 +71,9 @@ def doubt_about(site: Site, suspect: Suspect) -> str:
     if use is Use.STRING and is_any_test(path) and not is_set_up:
         return "a test may have it for a reason of its own"
     is_far = path not in suspect.removal.paths
+    is_passed_on = ground is Ground.TAKEN and suspect.witness.use is Use.LABEL
     is_string = ground is Ground.READ and not (suspect.is_flag or suspect.is_variable)
-    is_unowned = ground is Ground.USED or (is_string and is_far)
+    is_unowned = ground is Ground.USED or is_string or (is_passed_on and is_far)
     return "the name may be a library's" if is_unowned and use is Use.PROSE else ""
 
 

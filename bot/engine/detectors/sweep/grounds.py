@@ -118,12 +118,16 @@ class Examples:
         is_reversed = bool(gone and come and self.analysis.pull.gists[come, gone])
         return is_reversed or self.pattern.after is None or self.analysis.is_disputed(self.pattern)
 
-    @cached_property
+    @property
     def are_most_of_the_work(self) -> bool:
+        return self.share_of_the_work >= _MOST_OF_THE_WORK
+
+    @cached_property
+    def share_of_the_work(self) -> float:
         edits = sum(len(diff.smallest) for diff in self.analysis.pull.diffs.values())
         edits -= sum(not edit.parts for edit in self.analysis.pull.own_fixes)
         related = self.pattern.parts.union(*self.pattern.companions) & self.analysis.repeated_edits
-        return len(related) >= _MOST_OF_THE_WORK * edits
+        return len(related) / max(edits, 1)
 
     @cached_property
     def are_mechanical(self) -> bool:
@@ -153,6 +157,10 @@ class Examples:
         """One whose binding shows that it is the same thing everywhere."""
         is_bound = any(isinstance(leaf, Reference) for leaf in self.pattern.gone)
         return self.replace_a_name and is_bound and self.write_a_new_word
+
+    @property
+    def swap_a_call(self) -> bool:
+        return self.swap_a_named_thing and all(each.use is Use.CALLED for each in self.contexts)
 
     @property
     def write_a_new_word(self) -> bool:

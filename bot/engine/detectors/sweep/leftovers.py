@@ -10,7 +10,13 @@ from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome
 from bot.engine.detectors.exclusions import WRITTEN_HERE, exclusion, other_form
 from bot.engine.detectors.sweep.doubts import doubt_about
 from bot.engine.detectors.sweep.grounds import HALF, Examples
-from bot.engine.detectors.sweep.migration import Tally, Verdict, may_be_reported, verdict_on
+from bot.engine.detectors.sweep.migration import (
+    Tally,
+    Verdict,
+    may_be_a_choice,
+    may_be_reported,
+    verdict_on,
+)
 from bot.engine.model.results import Kind
 from bot.engine.patterns.context import Context
 from bot.engine.patterns.pattern import Pattern
@@ -49,6 +55,8 @@ def leftovers_of(pattern: Pattern, analysis: Analysis, kind: Kind) -> Iterator[O
         len(earlier) / 2, len(examples.pattern.edits) / 2
     )
     is_written = any(not reasons[node] for node in written & verdicts.keys())
+    paths = {node.source.path for node in earlier if not reasons[node]}
+    is_a_choice = may_be_a_choice(examples, Tally(made, len(left)), paths)
     for place in judged:
         verdict = verdicts.get(place.first)
         why = reasons[place.first] or WRITTEN_HERE * (place.first in written)
@@ -60,6 +68,7 @@ def leftovers_of(pattern: Pattern, analysis: Analysis, kind: Kind) -> Iterator[O
             or "this pull request also writes the old form" * is_written
             or "most places that are left have a reason to" * is_chosen
             or doubt_about(place, examples)
+            or "the places may have been chosen" * is_a_choice
         )
         nodes = place.match.nodes
         no_fix = HALF * examples.are_halves or _HALF_A_KEY * _renames_a_key(pattern, analysis)

@@ -6,12 +6,16 @@
     a quarter             they swap one named thing for another, on one of the `grounds`
     any                   the same, on two grounds
 
+Below 4 in 5, a change that neither swaps a call, nor uses a new name, nor follows a lost one, must
+also be all of the work; or most of it, and complete in the files that it edits.
+
 A change that falls short of that, and is not everyday code, is a hint. One in tests alone
 needs 4 in 5 and no new helper, and half for a hint, unless its old name is gone.
 """
 
 from __future__ import annotations
 
+from collections.abc import Set
 from dataclasses import dataclass
 
 from bot.engine.detectors.sweep.grounds import Examples, Ground
@@ -58,6 +62,15 @@ def verdict_on(examples: Examples, tally: Tally, scope: str = "") -> Verdict | N
     else:
         return None
     return Verdict(_fact(examples, tally, scope, grounds[0] if grounds else None), doubt)
+
+
+def may_be_a_choice(examples: Examples, tally: Tally, left: Set[str]) -> bool:
+    """Of a change that is not plainly one for everywhere. `left` has the paths of its places."""
+    pattern = examples.pattern
+    if pattern.known or examples.old_name_is_lost or examples.new_name or examples.swap_a_call:
+        return False
+    is_seen = not left.isdisjoint(pattern.paths) and examples.share_of_the_work < 1
+    return not tally.is_nearly_all and (is_seen or not examples.are_most_of_the_work)
 
 
 def may_be_reported(examples: Examples, tally: Tally) -> bool:

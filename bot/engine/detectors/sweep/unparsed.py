@@ -12,7 +12,7 @@ from bot.engine.detectors.sweep.migration import Tally
 from bot.engine.detectors.wording import Wording, plain, summary_of, wording_of
 from bot.engine.diff.corrections import Correction, Span
 from bot.engine.model.results import Fact, Kind
-from bot.engine.search.corpus import WholeTree
+from bot.engine.search.corpus import WholeTree, suffix_of
 from bot.engine.search.echoes import Echo
 from bot.engine.syntax.paths import is_test
 
@@ -49,13 +49,16 @@ def in_unparsed_text(analysis: Analysis) -> Iterator[Outcome]:
         is_swap = len(first.old.own) == len(first.new.own) == 1
         for span in in_text:
             is_prose = wording.is_prose(span)
+            is_alike = any(
+                suffix_of(e.new.file.path) == suffix_of(span.file.path) for e in examples
+            )
             yield from wording.outcome(
                 Kind.SWEEP,
                 summary_of(examples),
                 fact,
                 span,
                 replacement=first.new.code if is_swap and is_prose else None,
-                doubt="" if is_sure else "the words may mean something else here",
+                doubt="" if is_sure and is_alike else "the words may mean something else here",
                 why_not=_objection(span, examples, wording),
             )
 
