@@ -16,10 +16,11 @@ _BYTES_OF_AN_ENTRY = 200
 
 
 class Listing(NamedTuple):
-    """What a folder holds, by name, without links and submodules."""
+    """What a folder holds, by name."""
 
     files: dict[str, pygit2.Oid]
     folders: dict[str, pygit2.Oid]
+    links: set[str]  # and submodules
 
 
 class Objects:
@@ -31,15 +32,17 @@ class Objects:
 
     def listing(self, tree_id: pygit2.Oid | None) -> Listing:
         if tree_id is None:
-            return Listing({}, {})
+            return Listing({}, {}, set())
         if tree_id not in self._listings:
-            listing = Listing({}, {})
+            listing = Listing({}, {}, set())
             tree = self.repository[tree_id].peel(pygit2.Tree)
             for entry in tree:
                 if isinstance(entry, pygit2.Tree):
                     listing.folders[os.fsdecode(entry.raw_name or b"")] = entry.id
                 elif entry.filemode in REGULAR_MODES:
                     listing.files[os.fsdecode(entry.raw_name or b"")] = entry.id
+                else:
+                    listing.links.add(os.fsdecode(entry.raw_name or b""))
             self._make_room(len(tree) * _BYTES_OF_AN_ENTRY)
             self._listings[tree_id] = listing
         return self._listings[tree_id]

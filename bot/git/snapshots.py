@@ -35,7 +35,7 @@ class TreeSnapshot:
         pending = [under]
         for folder in pending:
             prefix = f"{folder}/" if folder else ""
-            files, folders = self._listing(folder)
+            files, folders, _ = self._listing(folder)
             yield from [prefix + name for name in files]
             pending += [prefix + name for name in folders]
 
@@ -49,6 +49,10 @@ class TreeSnapshot:
     def is_folder(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
         return name in self._listing(folder).folders
+
+    def is_link(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        return name in self._listing(folder).links
 
     def read(self, path: str) -> bytes | None:
         blob_id = self.blob_id(path)
@@ -99,6 +103,10 @@ class WorkingSnapshot:
     def is_folder(self, path: str) -> bool:
         return path in self._folders
 
+    def is_link(self, path: str) -> bool:
+        whole = f"{self._top}/{path}"
+        return path in self._listed and (os.path.islink(whole) or os.path.isdir(whole))
+
     def read(self, path: str) -> bytes | None:
         if path in self.not_checked_out:
             return self._objects.content(self.not_checked_out[path])
@@ -128,6 +136,9 @@ class EditedSnapshot:
 
     def is_folder(self, path: str) -> bool:
         return self._snapshot.is_folder(path)
+
+    def is_link(self, path: str) -> bool:
+        return self._snapshot.is_link(path)
 
     def read(self, path: str) -> bytes | None:
         return self._contents[path] if path in self._contents else self._snapshot.read(path)

@@ -28,6 +28,9 @@ class MemorySnapshot:
     def is_folder(self, path: str) -> bool:
         return bool(path and self.paths(path))
 
+    def is_link(self, path: str) -> bool:
+        return False
+
     def read(self, path: str) -> bytes | None:
         return self.files.get(path)
 

@@ -230,3 +230,9 @@ def test_a_page_that_gives_the_old_signature(pull, head):
     base = {"bakery.py": oven.format(""), "docs/a.rst": f"{part}\n\n{whole}\n"}
     review = pull(base, {"bakery.py": oven.format(", fan=False")}).review()
     assert places(review) == [("docs/a.rst", 3)]
+
+
+def test_a_local_that_went_says_nothing_of_quoted_types_or_of_strings_in_calls(pull):
+    rest = "def g():\n    a: 'Loaf'\n    b: text(pattern='Loaf')\n"
+    base = {"a.py": "def f():\n    Loaf = 1\n    return Loaf\n" + rest}
+    assert places(pull(base, {"a.py": "def f():\n    return 1\n" + rest}).review()) == []

@@ -1,6 +1,7 @@
 """A path, an anchor or an address that the pull request took away."""
 
 import pytest
+from pygit2.enums import FileMode
 
 from bot.engine.detectors.dead_name.files import MADE
 from tests.repos import fixed, places
@@ -125,3 +126,21 @@ def test_a_module_that_became_a_package_has_no_one_new_file(pull):
     base = {"pot/heat.py": code, "docs/a.md": "See `pot/heat.py`.\n"}
     review = pull(base, {"pot/heat.py": None, "pot/heat/coil.py": code}).review()
     assert (places(review), fixed(review)) == ([("docs/a.md", 1)], {})
+
+
+def test_a_path_that_a_link_keeps_alive(pull):
+    base = {"old/pot.txt": "Tea for two.\n", "ci.yml": "run: cat old/pot.txt\n"}
+    request = pull(base, {"old/pot.txt": None, "new/pot.txt": base["old/pot.txt"]})
+    assert places(request.review()) == [("ci.yml", 1)]
+    repository = request.repository
+    tree = repository.TreeBuilder(repository[request.head].tree)
+    tree.insert("old", repository.create_blob(b"new"), FileMode.LINK)
+    author = repository[request.head].author
+    request.head = repository.create_commit(None, author, author, "", tree.write(), [request.head])
+    assert places(request.review()) == []
+
+
+def test_a_name_that_only_ends_the_deleted_path_is_a_hint(pull):
+    base = {"samples/a/app/entry_point.ts": "a();\n", "docs/a.md": "Edit `app/entry_point.ts`.\n"}
+    review = pull(base, {"samples/a/app/entry_point.ts": None}).review()
+    assert (places(review), len(review.hints)) == ([], 1)

@@ -277,3 +277,12 @@ def test_a_key_that_was_taken_out_of_some_objects_may_be_needed_in_another(pull)
     sweep = Sweep("return { size: %, retry: true };", "return { size: % };", suffix=".js")
     code = "function f() {\n    return { size: 9, retry: true };\n}\n"
     assert "still need this key" in doubts(sweep.leaving(pull, code))
+
+
+def test_what_is_left_beside_the_edits_of_a_mixed_pull_request_may_be_a_choice(pull):
+    def page(changed, size):
+        kinds = ["Kind.special"] * changed + ["Kind.plain"] * (6 - changed)
+        functions = (f"def f{n}():\n    return {kind}\n" for n, kind in enumerate(kinds))
+        return {"a.py": f"from types_ import Kind\nSIZE = {size}\n" + "".join(functions)}
+
+    assert "may have been chosen" in doubts(pull(page(0, 1), page(3, 2)))

@@ -17,6 +17,9 @@ class Snapshot(Protocol):
 
     def is_folder(self, path: str) -> bool: ...
 
+    def is_link(self, path: str) -> bool:
+        """Or a submodule. What lies behind it is not known."""
+
     def read(self, path: str) -> bytes | None: ...
 
 

@@ -51,6 +51,9 @@ class _Changed:
     def is_folder(self, path: str) -> bool:
         return self.whole.is_folder(path)
 
+    def is_link(self, path: str) -> bool:
+        return self.whole.is_link(path)
+
     def read(self, path: str) -> bytes | None:
         return self.whole.read(path)
 

@@ -21,7 +21,8 @@ def reviewed_commits(command, clone, head, last):
     done = subprocess.run(
         [*shlex.split(command), *arguments, "--format", "json"], capture_output=True, check=True
     )
-    return [json.loads(line)["commit"] for line in done.stdout.splitlines()]
+    said = map(json.loads, done.stdout.splitlines())
+    return [each["commit"] for each in said if each["findings"]]
 
 
 def label_of(commit, repository):

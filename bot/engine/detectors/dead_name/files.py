@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.dead_name.links import (
@@ -65,6 +66,8 @@ def losses_in(pull: PullRequest) -> dict[str, Loss]:
     for change in pull.all_changes:
         old, new = change.old_path, change.new_path or ""
         if old and not head.is_file(old) and not pull.files.is_ignored_by_git(old):
+            if any(head.is_link(str(each)) for each in (old, *PurePosixPath(old).parents)):
+                continue  # the old path may still lead there
             if is_about_the_past(new) and not is_about_the_past(old):
                 continue  # a draft that was put on record, and will be begun again
             losses[old] = Loss(old, new, "moved" if new else "deleted", Place(new or old, 1, 1))
