@@ -20,6 +20,7 @@ def shown(review):
         (".env.production", "SHOP_URL={}"),
         ("deploy/shop.env", "# export SHOP_URL = {}\r"),
         (".env", "A=\n{}"),
+        (".env", "# the shop\rA={}"),
         ("ci.yml", "  db_password: {}"),
         ("ci.yml", "private-key: |\n  {}\nsize: 1"),
         ("pod.yml", "- name: API_TOKEN\n  value: {}"),

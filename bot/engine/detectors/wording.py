@@ -12,6 +12,7 @@ from textwrap import dedent
 from bot.engine.change.analysis import Analysis
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.candidates import Dismissal, Outcome, Passage
+from bot.engine.detectors.exclusions.on_purpose import MARKED
 from bot.engine.diff.corrections import Correction, Gist, Span, corrections_in
 from bot.engine.diff.lines import LineDiff
 from bot.engine.model.ids import short_id
@@ -20,13 +21,12 @@ from bot.engine.search.corpus import Corpus
 from bot.engine.syntax.memo import remembered
 from bot.engine.syntax.nodes import Source
 from bot.engine.syntax.past import is_about_the_past, looks_back
-from bot.engine.syntax.paths import is_document, is_test
+from bot.engine.syntax.paths import is_document, is_line_marked_ignored, is_test
 from bot.engine.syntax.tokens import is_comment
 
 _MOST_HUNKS = 1_500
 _WORD_LIST = re.compile(r"(?i)spell|typos|word_?list|dictionary|\.dic$")
 _UNDERLINE = re.compile(rb"([=~^*+-])\1{2,}\s*$")
-_IGNORE_MARK = re.compile(rb"(?i)superpattern:\s*ignore")
 
 
 class Wording:
@@ -100,9 +100,8 @@ class Wording:
         return isinstance(file, Source) and is_word and file.root.leaf_at(at) is None
 
     def left_on_purpose(self, span: Span) -> str:
-        above = span.file.line_at(max(span.file.line_start(span.start) - 1, 0))
-        if _IGNORE_MARK.search(span.line) or (is_comment(above) and _IGNORE_MARK.search(above)):
-            return "a comment says to ignore it"
+        if is_line_marked_ignored(span.file, span.start):
+            return MARKED
         if _WORD_LIST.search(span.file.path):
             return "a spelling checker's list"
         return "the text looks back" if looks_back(span.file, span.start) else ""

@@ -25,7 +25,7 @@ _IN_SETTINGS = re.compile(rf"{_SECRET_NAME}{_GIVEN}(?:{_QUOTED}|{_BARE})")
 _AFTER_A_SPACE = re.compile(rf"(?:\bENV +|--)[\w-]{{0,40}}?{_SECRET_NAME} +(?!-)(?P<bare>\S+)")
 _IN_ADDRESS = re.compile(r"://[^\s/:@]*:(?P<bare>[^\s/@]+)@")
 _IN_ENV_FILE = re.compile(
-    r"(?:[\s#]*(?:export +)?[\w.-]+ *[=:](?!=*\s*$) *"
+    r"(?:(?:[^=]*\r)?[\s#]*(?:export +)?[\w.-]+ *[=:](?!=*\s*$) *"
     r"|(?![\s#]|\w{1,40}=\s*$)\s*)(?P<bare>\S.*?)\s*$"
 )
 _REFERENCE = re.compile(r"\$\{\{.*\}\}|\{\{.*\}\}|\$\{?\w+\}?|[|>][+-]?|[\[{(]")
