@@ -120,3 +120,16 @@ def test_a_name_that_another_file_passes_on_by_spreading(pull):
 def test_a_docstring_beside_a_subclass_of_the_renamed_class(pull):
     code = 'class NAME:\n    """Make a `LEFT` first."""\n\n\nclass Rye(LEFT):\n    pass\n'
     assert_finished(pull, {"a.py": code}, "BaseDough", "PlainDough")
+
+
+def test_a_place_keeps_its_id_when_a_push_writes_the_old_name_again(pull):
+    sums, user = "def {}(rows):\n    return sum(rows)\n", "from sums import {0}\n{0}([{1}])\n"
+
+    def files(name, count):
+        users = {f"m{n}.py": user.format(name, n) for n in range(count)}
+        return {"sums.py": sums.format(name), **users}
+
+    request = pull(files("total", 4), files("add_up", 3))
+    before = {each.id for each in request.review().findings}
+    request.push({"new.py": user.format("total", 9)})
+    assert len(before) == 2 and before < {each.id for each in request.review().findings}

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 
+from bot.engine.change.definitions import Upheaval
 from bot.engine.detectors.candidates import Passage
 from bot.engine.findings.drafts import Draft
 from bot.engine.model.ids import short_id
@@ -23,7 +24,9 @@ def ids_of_drafts(drafts: Sequence[Draft]) -> list[list[str]]:
     found = []
     for draft in drafts:
         ids: dict[str, str] = {}
-        for each in (draft.candidate, *draft.twins):
+        # A changed definition stays from push to push, while the pattern that mends it may not.
+        claims = (draft.candidate, *draft.twins)
+        for each in sorted(claims, key=lambda claim: not isinstance(claim.subject, Upheaval)):
             node, subject = each.nodes[0], each.subject.id
             if subject in ids:
                 continue
