@@ -115,7 +115,7 @@ def in_tests(old, new, left):
         (
             "(cart):\n    run(%)",
             "(cart, tmp_path):\n    run(%)\n    save(tmp_path)",
-            "does not exist here",
+            "nothing shows that every place",
         ),
     ],
 )

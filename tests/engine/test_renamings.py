@@ -133,3 +133,20 @@ def test_a_place_keeps_its_id_when_a_push_writes_the_old_name_again(pull):
     before = {each.id for each in request.review().findings}
     request.push({"new.py": user.format("total", 9)})
     assert len(before) == 2 and before < {each.id for each in request.review().findings}
+
+
+@pytest.mark.parametrize("keyword", ["using", "await using"])
+def test_a_resource_is_a_declaration(pull, keyword):
+    case = "test('a', async () => {{\n  {}oven.bake();\n}});\n"
+    base = {"a.ts": "const oven = make();\n" + case.format("")}
+    assert places(pull(base, {"a.ts": case.format(f"{keyword} oven = open();\n")}).review()) == []
+
+
+def test_a_method_that_another_took_the_place_of_was_not_renamed(pull):
+    old = (
+        "class Till:\n    def by_user(self, user):\n        self.user = user\n        return self\n"
+    )
+    new = "class Till:\n    def group_id(self):\n        self.n = 1\n        return self.group\n"
+    base = {"till.py": old, "a.py": "from till import Till\nTill().by_user(1)\n"}
+    review = pull(base, {"till.py": new}).review()
+    assert (places(review), fixed(review)) == ([("a.py", 2)], {})

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.engine.sweeps import RENAME, SCRIPT_RENAME, Sweep
-from tests.repos import doubts, places, reasons
+from tests.repos import places, reasons
 
 USE = "import units\nunits.convert(1)\n"
 
@@ -114,7 +114,9 @@ def test_a_choice_between_two_names_that_both_stay(pull):
     imports = "from shop.kinds import Basket, Crate"
     sweep = Sweep("return Basket(%), Crate", "return Crate(%), Crate", imports, files=tools)
     left = "from shop.kinds import Basket\n" + "".join(f"b{n} = Basket()\n" for n in range(8))
-    assert "nothing shows that every place" in doubts(sweep.leaving(pull, left))
+    review = sweep.leaving(pull, left).review(explain=True)
+    assert {each.kind for each in (*review.findings, *review.hints)} <= {"orphan"}
+    assert any("nothing shows that every place" in each.reason for each in review.dropped)
 
 
 def test_moved_code_and_layout_are_not_edits(pull):

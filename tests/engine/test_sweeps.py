@@ -286,3 +286,11 @@ def test_what_is_left_beside_the_edits_of_a_mixed_pull_request_may_be_a_choice(p
         return {"a.py": f"from types_ import Kind\nSIZE = {size}\n" + "".join(functions)}
 
     assert "may have been chosen" in doubts(pull(page(0, 1), page(3, 2)))
+
+
+def test_another_module_need_not_have_every_name_of_an_import(pull):
+    page = "from {} import {}\n\ndef f(a: Sequence): ...\n"
+    base = {f"m{n}.py": page.format("typing", "Sequence") for n in range(3)}
+    head = dict.fromkeys(base, page.format("collections.abc", "Sequence"))
+    request = pull(base | {"a.py": page.format("typing", "Any, Sequence")}, head)
+    assert "other names" in reasons(request)

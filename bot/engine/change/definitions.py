@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from enum import Enum
 
 from bot.engine.change.pull_request import PullRequest
@@ -20,6 +21,7 @@ from bot.engine.symbols.deprecation import (
 from bot.engine.syntax.language import is_async
 from bot.engine.syntax.nodes import DEFINITIONS, IDENTIFIERS, Node, Role, Source, walk_all
 
+_MOST_EDITS_OF_A_RENAMING = 2
 _FUTURE = re.compile(rb"Promise|Future|Awaitable|Coroutine|Deferred|Task|\.then\(")
 
 
@@ -85,7 +87,7 @@ def upheavals(pull: PullRequest) -> list[Upheaval]:
             found += _of_module(change.old_path, change.new_path or "", pull)
     for diff in pull.diffs.values():
         found += [
-            *_lost_names(diff),
+            *_lost_names(diff, pull),
             *_changed_terms(diff),
             *_renamed_in_uses(diff),
             *_new_abstract_members(diff),
@@ -128,11 +130,11 @@ def _of_module(old_path: str, new_path: str, pull: PullRequest) -> Iterator[Uphe
             yield Upheaval(Fate.REMOVED, name_node.text, name_node)
 
 
-def _lost_names(diff: FileDiff) -> Iterator[Upheaval]:
+def _lost_names(diff: FileDiff, pull: PullRequest) -> Iterator[Upheaval]:
     """Declarations that are gone from where they were. Another may still stand in for them."""
     found: dict[tuple[str, Node | None], Upheaval] = {}
     for old, new in filter(None, map(renaming_in, diff.smallest)):
-        if _is_defined_by(old) and _is_new_name(new, diff):
+        if _is_defined_by(old) and _is_new_name(new, diff) and _is_same_thing(old, new, pull):
             renamed = Upheaval(Fate.RENAMED, old.text, old, new, diff)
             found.setdefault((old.text, renamed.owner), renamed)
     gone = [n for e in diff.smallest for n in e.nodes(e.old) if n.role in IDENTIFIERS]
@@ -144,6 +146,18 @@ def _lost_names(diff: FileDiff) -> Iterator[Upheaval]:
         if not (is_at_top and names.declarations_in(diff.new.root, old.text)):
             found.setdefault((old.text, None), Upheaval(Fate.REMOVED, old.text, old, None, diff))
     yield from found.values()
+
+
+def _is_same_thing(old: Node, new: Node, pull: PullRequest) -> bool:
+    """Not if it was rewritten under an unlike name that no use has taken."""
+    if is_respelt(old.text, new.text) or pull.gists[(old.text,), (new.text,)] > 1:
+        return True
+    whole = names.definition_named_by(new) or new.parent or new
+    return sum(not edit.parts for edit in pull.edits_within(whole)) <= _MOST_EDITS_OF_A_RENAMING
+
+
+def is_respelt(old: str, new: str) -> bool:
+    return SequenceMatcher(None, old.lower(), new.lower()).ratio() > 0.6
 
 
 def _made_a_constant(old: Node, diff: FileDiff) -> Upheaval | None:

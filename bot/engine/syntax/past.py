@@ -13,7 +13,7 @@ _ABOUT_THE_PAST = re.compile(
     (^|[/_.-])(change-?(log|set)?s|change[-_]?log|history|news(fragments)?|whats?[-_]?new
         |release[-_]?notes?|releases|relnotes|migrat(e|ing|ions?)|upgrad(e|es|ing)|porting
         |deprecat\w+|blame-ignore|changeset|legacy|breaking|redirects?|blog|_?posts|announce\w*|archived?|unreleased
-        |release[-_]v?\d+|versioned[-_]\w+|rfcs?|adrs?|proposals?|[a-z]eps?-\d+)([/_.-]|$)
+        |release[-_]v?\d+|versioned[-_]\w+|rfcs?|adrs?|decisions|proposals?|[a-z]eps?-\d+)([/_.-]|$)
     | (^|/)(docs?|website|content)/(.*/)?(v|version-|release[-_/])?\d+\.[\dx]+[^/]*(/|$)
     | (^|/)(docs?|website)/(.*/)?(v\d+|release)/
     """

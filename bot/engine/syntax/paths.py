@@ -32,7 +32,7 @@ _WRITTEN_BY_A_TOOL = re.compile(
     """
 )
 _GENERATED_NOTICE = re.compile(
-    rb"(?im)^\W*(@generated|.*\bdo not edit\b"
+    rb"(?im)^\W*(@generated|.*\b(do not edit|not be edited)\b"
     rb"|(this (file|code) (is|was) |code )(auto.?|automatically )?generated)"
 )
 _BUILT = re.compile(

@@ -14,6 +14,7 @@ import tree_sitter
 
 _DIALECTS = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
 _VARIANCE = re.compile(rb"([<,]\s*)(in out |in |out )(?=[A-Z_])")
+_USING = re.compile(rb"\b(await )?using(?= [\w$]+ ?[=:])")
 _OPENS_WITH_TYPES = re.compile(rb"\n[ \t]+<")
 _BEFORE_GENERIC_SIGNATURE = re.compile(
     rb"((?:[\w\])}\"']|(?<!=)>)\r?\n(?:[ \t]*(?:/\*|\*|//).*\n|\r?\n)*+[ \t]*)[ \t](?=<[\w\r\n])"
@@ -65,6 +66,8 @@ def _parser(dialect: str) -> tree_sitter.Parser:
 def _as_typescript_wants(text: bytes, dialect: str) -> bytes:
     """These may parse without an error, as something else."""
     text = _VARIANCE.sub(lambda found: found[1] + b" " * len(found[2]), text)
+    if b"using " in text:
+        text = _USING.sub(lambda found: b"const".ljust(len(found[0])), text)
     # In TSX, a line that opens with `<` is more likely an element.
     is_plain = dialect == "tsx" or not _OPENS_WITH_TYPES.search(text)
     return text if is_plain else _BEFORE_GENERIC_SIGNATURE.sub(rb"\1;", text)

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from bot.engine.change.definitions import Fate, Upheaval
+from bot.engine.change.definitions import Fate, Upheaval, is_respelt
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.broken_use.renaming import PATCHED_IN, is_patched_in, sets_member, use_of
 from bot.engine.detectors.broken_use.uses import (
     StaleUse,
     defines_member,
-    is_respelt,
     receiver_of,
     sources_with,
 )

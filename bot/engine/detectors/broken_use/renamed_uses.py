@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from bot.engine.change.definitions import Fate, Upheaval
+from bot.engine.change.definitions import Fate, Upheaval, is_respelt
 from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.broken_use.uses import (
     StaleUse,
     defines_member,
     is_global_elsewhere,
-    is_respelt,
     sources_with,
     whole_of,
 )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from itertools import islice
 
 from bot.engine.change.definitions import Fate, Upheaval
@@ -160,10 +159,6 @@ def defines_member(name: Node) -> bool:
     if parent.role is Role.MEMBER:
         return classes.is_stored(parent)
     return not (parent.role is Role.KEYED and parent.kind != "pair")
-
-
-def is_respelt(old: str, new: str) -> bool:
-    return SequenceMatcher(None, old.lower(), new.lower()).ratio() > 0.6
 
 
 def is_global_elsewhere(name: str, source: Source, pull: PullRequest) -> bool:

@@ -83,7 +83,8 @@ def of_links(analysis: Analysis) -> Iterator[Outcome]:
         if not (is_alone or _are_alike(old, new)):
             continue
         # Each place has its own options and anchor, and most sites take an address in any case.
-        is_same_page = len({re.split(rb"[?#]", each)[0].lower() for each in (old, new)}) == 1
+        pages = (re.split(rb"[?#]|(/|\.git)$", each)[0].lower() for each in (old, new))
+        is_same_page = len(set(pages)) == 1
         is_labelled_alike = is_alone or not first.is_part
         # In code or settings, a link is a value, which is chosen for its own place.
         is_cited = is_labelled_alike and wording.is_prose(first.new)

@@ -34,7 +34,7 @@ def _imports_the_same(place: Context, examples: Sequence[Context]) -> bool:
         symbols = filter(None, map(language.imported_as, declared))
         return {".".join(symbol[len(module) :]) for symbol in symbols}
 
-    return not members(place).isdisjoint(set().union(*map(members, examples)))
+    return members(place) <= set().union(*map(members, examples))
 
 
 def _stands_like(place: Context, example: Context) -> bool:
@@ -77,8 +77,9 @@ def code_that_runs(place: Context, examples: Sequence[Context]) -> str | None:
         return "the examples changed only annotations, and this code runs"
     language, gone = place.first.source.language, place.pattern.gone
     is_of_a_library = any(isinstance(t, Reference) and t.symbol[0][0] != "." for t in gone)
-    are_unread = all(
-        e.is_in_annotation and language.defers_annotations(e.first.source) for e in examples
+    edited = (edit.new_parent.source for edit in place.pattern.edits)
+    are_unread = all(e.is_in_annotation for e in examples) and all(
+        map(language.defers_annotations, edited)
     )
     if (
         examples

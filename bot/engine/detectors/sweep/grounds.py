@@ -141,12 +141,6 @@ class Examples:
     def take_something_away(self) -> bool:
         return any(_is_named(leaf) or leaf.node.role is Role.LITERAL for leaf in self.pattern.gone)
 
-    @property
-    def rename_a_local(self) -> bool:
-        gone = [leaf.node for leaf in self.pattern.gone]
-        is_plain = all(n.role is Role.NAME and not names.is_distinctive(n.text) for n in gone)
-        return bool(gone) and is_plain and not self.take_something_away
-
     @cached_property
     def replace_a_name(self) -> bool:
         is_replacement = bool(self.pattern.after) and not self.contexts[0].changes_arguments

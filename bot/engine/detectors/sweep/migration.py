@@ -9,8 +9,8 @@
 Below 4 in 5, a change that neither swaps a call, nor uses a new name, nor follows a lost one, must
 also be all of the work; or most of it, and complete in the files that it edits.
 
-A change that falls short of that, and is not everyday code, is a hint. One in tests alone
-needs 4 in 5 and no new helper, and half for a hint, unless its old name is gone.
+A change that falls short is a hint, if it swaps a call or has a ground. One in tests alone needs
+4 in 5 and no new helper, or half for a hint, unless its old name is gone.
 """
 
 from __future__ import annotations
@@ -111,20 +111,13 @@ def _is_worth_a_look(examples: Examples, tally: Tally) -> bool:
         return False
     if examples.old_name_is_lost:
         return not tally.is_everyday
-    if examples.units < 2 or not examples.are_mechanical or examples.rename_a_local:
+    if examples.units < 2 or not examples.are_mechanical or tally.made < _SEVERAL:
         return False
-    is_named = examples.replace_a_name and not (examples.old_name_stays or examples.choose_a_type)
-    if tally.is_most:
-        return tally.made >= _SEVERAL or is_named
+    if examples.old_name_stays or examples.choose_a_type:
+        return False
     if tally.is_everyday:
-        is_swap = is_named and examples.swap_a_named_thing
-        return is_swap and tally.made >= _SEVERAL and bool(examples.grounds)
-    is_replaced = (
-        examples.write_a_new_word
-        and not examples.choose_a_type
-        and (is_named or examples.are_most_of_the_work)
-    )
-    return tally.made >= _SEVERAL and is_replaced
+        return examples.swap_a_named_thing and bool(examples.grounds)
+    return examples.swap_a_call or bool(examples.grounds)
 
 
 def _fact(examples: Examples, tally: Tally, scope: str, ground: Ground | None) -> Fact:
