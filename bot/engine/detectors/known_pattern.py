@@ -15,7 +15,6 @@ from bot.engine.change.pull_request import PullRequest
 from bot.engine.detectors.candidates import Candidate, Dismissal, Outcome
 from bot.engine.detectors.exclusions import WRITTEN_HERE, exclusion, other_form
 from bot.engine.detectors.sweep.doubts import ANOTHER_PACKAGE, is_in_another_package
-from bot.engine.detectors.sweep.grounds import Examples
 from bot.engine.detectors.sweep.leftovers import leftovers_of
 from bot.engine.model.results import Fact, Kind, literally
 from bot.engine.patterns.compiling import BadTemplateError, compile_record
@@ -23,6 +22,7 @@ from bot.engine.patterns.context import Context, examples_of
 from bot.engine.patterns.pattern import Pattern
 from bot.engine.patterns.terms import Reference
 from bot.engine.search.occurrences import matches_of
+from bot.engine.symbols import names
 from bot.engine.syntax.nodes import Node, Role
 from bot.engine.syntax.paths import is_test
 from rules_store.record import PatternRecord
@@ -96,12 +96,8 @@ def _brought_back(record: PatternRecord, analysis: Analysis) -> Iterator[Outcome
     if pattern is None or not (record.is_remembered or _loses_a_name(pattern)):
         return
     if not record.is_remembered:
-        # A test may check the old form, and a name that is defined again is not the one that ended.
-        paths = (
-            []
-            if Examples(pattern, analysis).old_name_stays
-            else [p for p in paths if not is_test(p)]
-        )
+        # A test may check the old form.
+        paths = [] if _is_defined_again(pattern, pull) else [p for p in paths if not is_test(p)]
     written = [each for each in _places(pattern, pull, paths) if _is_new(each, record, pull)]
     is_left = bool(written) and any(_places(pattern, analysis.target))
     origin = f" ({literally(record.origin.removeprefix('also '))})" * bool(record.origin)
@@ -112,6 +108,16 @@ def _brought_back(record: PatternRecord, analysis: Analysis) -> Iterator[Outcome
         else:
             fact = Fact(wording, remainder=_BROUGHT_BACK)
             yield Candidate(_KIND, pattern, fact, each.match.nodes, each.match)
+
+
+def _is_defined_again(pattern: Pattern, pull: PullRequest) -> bool:
+    """By the pull request itself, so it is not the thing that ended."""
+    return any(
+        names.resolve(leaf.symbol, pattern.language, pull.head).declaration
+        and not names.resolve(leaf.symbol, pattern.language, pull.base).declaration
+        for leaf in pattern.gone
+        if isinstance(leaf, Reference)
+    )
 
 
 def _compiled(record: PatternRecord, pull: PullRequest) -> Pattern | None:
