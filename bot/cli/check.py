@@ -13,6 +13,7 @@ from bot.cli.statuses import EXIT_ERROR
 from bot.config.lookup import idle_path_notes, options_in
 from bot.engine.model.results import Options, Review
 from bot.engine.model.snapshot import Snapshot
+from bot.errors import UserError
 from bot.git import repository as git
 from bot.git.authorship import Authorship
 from bot.git.snapshots import TreeSnapshot
@@ -47,13 +48,20 @@ def run(arguments: Namespace) -> int:
     comparison = Authorship.between(repository, start, head).added_to(comparison, repository)
     comparison = replace(comparison, target=None if base == start else target)
 
-    for note in idle_path_notes(rules, written.records, comparison.head):
+    try:
+        notes, chosen = idle_path_notes(rules, written.records, comparison.head), options_in(rules)
+    except UserError as mistake:
+        options_in(
+            comparison.head
+        )  # the branch that mends the base's settings must be able to pass
+        notes, chosen = [f"The base's settings are not used: {mistake}"], Options()
+    for note in notes:
         print(note, file=sys.stderr)
 
     def review_with(options: Options) -> Review:
         return review_comparison(comparison, chain(written.records, learnt), options)
 
-    status = deliver(review_with, options_in(rules), comparison.head, repository, arguments)
+    status = deliver(review_with, chosen, comparison.head, repository, arguments)
     # The branch that mends the base's pattern file must be able to pass.
     stays_broken = written.mistakes and pattern_files_in(comparison.head).mistakes
     return EXIT_ERROR if stays_broken else status

@@ -28,6 +28,14 @@ def test_only_the_branch_that_mends_the_bases_pattern_file_passes(request_, chec
     assert check("--head", "later")[0] == status
 
 
+@pytest.mark.parametrize(("settings", "status"), [("exlude: [a]\n", 2), ("exclude: [new.py]\n", 0)])
+def test_only_the_branch_that_mends_the_bases_settings_passes(request_, check, settings, status):
+    path = ".github/superpattern.yml"
+    base = commit(request_.repository, {path: "exlude: [a]\n"}, parent=request_.base)
+    commit(request_.repository, {"new.py": "size = 1\n", path: settings}, "later", base)
+    assert check("--head", "later")[0] == status
+
+
 @pytest.mark.parametrize("format", ["text", "json", "markdown", "diff", "sarif"])
 def test_a_partial_review_without_findings_gives_3_and_says_why(
     request_, check, monkeypatch, format
