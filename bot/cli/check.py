@@ -51,9 +51,8 @@ def run(arguments: Namespace) -> int:
     try:
         notes, chosen = idle_path_notes(rules, written.records, comparison.head), options_in(rules)
     except UserError as mistake:
-        options_in(
-            comparison.head
-        )  # the branch that mends the base's settings must be able to pass
+        # This raises again, unless the branch mends the base's settings.
+        idle_path_notes(comparison.head, (), comparison.head)
         notes, chosen = [f"The base's settings are not used: {mistake}"], Options()
     for note in notes:
         print(note, file=sys.stderr)
